@@ -1,0 +1,59 @@
+"""The article's bricks, and the preset that chooses them."""
+
+from scop_core import Preset, Registry, hookimpl
+from scop_plugins.filter import ParticleFilter
+from scop_plugins.policy import SoftmaxPolicy
+from scop_plugins.risk import DriftRisk
+from scop_plugins.shield import comeback, injury, overload, personal, ramp
+from scop_plugins.timing import HardCoreTiming
+from scop_plugins.tone import OrdinalTone
+from scop_plugins.utility import SaturatingUtility
+from scop_plugins.wording import TemplateWording
+
+CLASSIC = Preset(
+    {
+        "filter": "particles",
+        "risk": "drift",
+        "utility": "saturating",
+        "policy": "softmax",
+        "timing": "hard_core",
+        "tone": "ordinal",
+        "wording": "templates",
+        "shield": {
+            "injury": True,
+            "overload": True,
+            "return": True,
+            "after_pause": True,
+            "ramp": True,
+        },
+    },
+    summary="The model of the SCOP article.",
+)
+
+
+@hookimpl
+def register_bricks(register: Registry) -> None:
+    register.preset("classic", CLASSIC)
+    register.filter("particles", ParticleFilter)
+    register.risk("drift", DriftRisk)
+    register.utility("saturating", SaturatingUtility)
+    register.policy("softmax", SoftmaxPolicy)
+    register.timing("hard_core", HardCoreTiming)
+    register.tone("ordinal", OrdinalTone)
+    register.wording("templates", TemplateWording)
+
+    register.shield("pause", personal.Paused)
+    register.shield("rest_days", personal.RestDays)
+    register.shield("trained", personal.AlreadyTrained)
+    register.shield("replies", personal.Replies)
+    register.shield("weekly_goal", personal.WeeklyGoal)
+    register.shield("window", personal.Window)
+    register.shield("weekly_cap", personal.WeeklyCap)
+    register.shield("daily_cap", personal.DailyCap)
+    register.shield("tone_ceiling", personal.ToneCeiling)
+
+    register.shield("injury", injury.Injury)
+    register.shield("overload", overload.Overload)
+    register.shield("return", comeback.Return)
+    register.shield("after_pause", comeback.AfterPause)
+    register.shield("ramp", ramp.Ramp)

@@ -1,0 +1,1 @@
+"""The shield rules. Each can only narrow the day, and says why."""

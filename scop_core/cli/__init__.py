@@ -1,0 +1,15 @@
+"""What a plugin needs to add a subcommand to `scop`."""
+
+from scop_core.cli.output import heading, json_option, print_json, print_table
+from scop_core.cli.session import Session, pass_session
+from scop_core.cli.status import print_belief
+
+__all__ = [
+    "Session",
+    "heading",
+    "json_option",
+    "pass_session",
+    "print_belief",
+    "print_json",
+    "print_table",
+]

@@ -1,0 +1,110 @@
+"""`scop init`."""
+
+import json
+import re
+import secrets
+import shlex
+import tomllib
+from collections.abc import Callable
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+import click
+
+from scop_core.cli.output import print_table
+from scop_core.cli.session import Session, pass_session
+from scop_core.errors import ScopError
+from scop_core.home import SETTINGS_FILE
+from scop_core.settings.setup import set_up
+from scop_core.settings.values import DEFAULT_HOURS
+
+
+def _words(text: str) -> list[str]:
+    return [] if text.lower() == "none" else re.findall(r"\w+", text.lower())
+
+
+def _goal(text: str) -> int | str | None:
+    return None if text.lower() == "none" else int(text) if text.isdecimal() else text
+
+
+def _urls(text: str) -> list[str] | None:
+    return None if text.lower() == "none" else [text]
+
+
+# key: the question, its default, and what an answer means
+QUESTIONS: dict[str, tuple[str, str, Callable[[str], Any]]] = {
+    "language": ("Language of the messages (en, fr)", "en", str),
+    "window": ("Hours in which the coach may write", DEFAULT_HOURS, str),
+    "rest_days": ("Rest days, or none", "sunday", _words),
+    "weekly_goal": ("Workouts a week after which it leaves you alone, or none", "none", _goal),
+    "urls": ("Apprise URL to send messages to, or none to print them", "none", _urls),
+}
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option(
+    "--timezone", metavar="ZONE", help="Such as Europe/Paris. By default, this machine's."
+)
+@click.option("--yes", "-y", is_flag=True, help="Take every default, and ask nothing.")
+@pass_session
+def init(session: Session, name: str | None, timezone: str | None, yes: bool) -> None:
+    """Set up a person: ask a few questions, and write commented settings."""
+    name = name or session.person or ("me" if yes else _ask("Your name", "me"))
+    session.home.vacant_folder(name)
+    questions = {"timezone": ("Time zone", timezone or _local_zone(), str), **QUESTIONS}
+    answers = {key: meaning(default) for key, (_, default, meaning) in questions.items()}
+    answers["seed"] = secrets.randbits(48)
+
+    def check() -> None:
+        setup = set_up(tomllib.loads(_render(answers)), session.host, name, None, SETTINGS_FILE)
+        setup.check_adapters()
+
+    check()
+    for key, (question, default, meaning) in questions.items():
+        while not (yes or (key == "timezone" and timezone)):
+            answers[key] = meaning(_ask(question, default))
+            try:
+                check()
+                break
+            except ScopError as error:
+                click.secho(str(error).removeprefix(f"{SETTINGS_FILE}: "), fg="red", err=True)
+    folder = session.home.add(name, _render(answers))
+    scop = f"scop --person {shlex.quote(name)}" if len(session.home.people()) > 1 else "scop"
+    click.echo(f"Wrote {folder / SETTINGS_FILE}, for {answers['timezone']}. Next:")
+    print_table(
+        [
+            (f"{scop} import FILE", "read your past workouts, if you have a log"),
+            (f"{scop} today", "see today's plan"),
+            ("scop run", "start the coach"),
+        ]
+    )
+
+
+def _ask(question: str, default: str) -> str:
+    try:
+        return str(click.prompt(question, default)).strip()
+    except click.Abort:
+        raise ScopError(
+            "No answer came, so nothing was written. --yes takes the defaults."
+        ) from None
+
+
+def _local_zone() -> str:
+    from tzlocal import get_localzone_name
+
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        return "UTC"
+
+
+def _render(answers: dict[str, Any]) -> str:
+    """JSON's strings, numbers and lists are TOML's too, so no answer can become a key."""
+    values = {key: json.dumps(value, ensure_ascii=False) for key, value in answers.items()}
+    for key, example in (("weekly_goal", "3"), ("urls", '["ntfys://ntfy.example.org/TOPIC"]')):
+        values[f"{key}_off"] = "# " if answers[key] is None else ""
+        values[key] = example if answers[key] is None else values[key]
+    template = files("scop_core.cli").joinpath("settings.template").read_text(encoding="utf-8")
+    return Template(template).substitute(values)

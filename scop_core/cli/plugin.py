@@ -1,0 +1,17 @@
+"""Registers the core's own commands, through the same hook as anyone's."""
+
+import click
+
+from scop_core.hookspecs import hookimpl
+
+
+@hookimpl
+def register_commands(cli: click.Group) -> None:
+    from scop_core.cli import init, logs, plugins, running, status, telling, today
+
+    for command in (
+        *(init.init, running.run, running.tick),
+        *(telling.log, telling.reply, telling.pause, telling.resume),
+        *(today.today, status.status, logs.workouts, logs.decisions, plugins.plugins),
+    ):
+        cli.add_command(command)

@@ -1,0 +1,37 @@
+"""What every command starts from: the home, the person, and the time."""
+
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+
+import attrs
+import click
+
+from scop_core.coach import Coach
+from scop_core.home import SETTINGS_FILE, Home
+from scop_core.host import Host
+from scop_core.member import open_coach
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+@attrs.frozen
+class Session:
+    home: Home
+    host: Host
+    person: str | None
+    now: datetime = attrs.field(factory=_now)
+
+    @property
+    def folder(self) -> Path:
+        return self.home.folder(self.person)
+
+    @cached_property
+    def coach(self) -> Coach:
+        root = click.get_current_context().find_root()
+        return root.with_resource(open_coach(self.folder / SETTINGS_FILE, self.host))
+
+
+pass_session = click.make_pass_decorator(Session)

@@ -1,0 +1,141 @@
+"""The commands that tell the coach something: log, reply, pause and resume."""
+
+import click
+
+from scop_core.cli.output import clock
+from scop_core.cli.session import Session, pass_session
+from scop_core.cli.today import fate_of
+from scop_core.cli.when import parse_day, parse_instant
+from scop_core.diary import DONE_MINUTES
+from scop_core.errors import ScopError
+from scop_core.phrases import day_name
+from scop_core.records import ANSWERS, PAUSE_REASONS, Pause, Reply, Workout
+from scop_core.timetable import DAY, MINUTE
+
+DEFAULT_PAUSE_DAYS = 7
+
+
+def _workout_text(workout: Workout) -> str:
+    sport = "" if workout.sport == "other" else f" of {workout.sport}"
+    start = f"{workout.start:%H:%M} on {day_name(workout.start)}"
+    return f"{workout.minutes:g} minutes{sport}, from {start}"
+
+
+def _pause_text(pause: Pause) -> str:
+    return f"from {day_name(pause.first)} to {day_name(pause.last)} ({pause.reason})"
+
+
+@click.command()
+@click.argument("minutes", type=float, default=DONE_MINUTES)
+@click.argument("sport", default="other")
+@click.option(
+    "--at", metavar="WHEN", help='When it began: 18:30, "yesterday 7:00", 2027-01-02T18:30.'
+)
+@click.option("--undo", is_flag=True, help="Delete the last workout that you logged.")
+@click.option("--delete", type=int, metavar="ID", help="Delete one that `scop workouts` lists.")
+@pass_session
+def log(
+    session: Session, minutes: float, sport: str, at: str | None, undo: bool, delete: int | None
+) -> None:
+    """Log a workout, such as `scop log 45 run`. By default, 30 minutes that just ended."""
+    coach, now = session.coach, session.now
+    if undo or delete is not None:
+        click.echo(f"Deleted {_workout_text(coach.delete_workout(delete, now))}.")
+        return
+    length = Workout(now, minutes).minutes * MINUTE
+    start = parse_instant(at, coach.settings.timetable, now) if at else now - length
+    workout = coach.log_workout(start.replace(microsecond=0), minutes, sport, now=now)
+    click.echo(f"Logged {_workout_text(workout)}.")
+    if minutes < coach.settings.min_minutes:
+        click.echo(f"It is under min_minutes ({coach.settings.min_minutes}), so it does not count.")
+
+
+@click.command()
+@click.argument("answer", type=click.Choice(ANSWERS, case_sensitive=False), required=False)
+@click.option(
+    "--to", "message_id", type=int, metavar="NUMBER", help="The message, from `scop today`."
+)
+@click.option("--day", metavar="DAY", help="The day that it is about. By default, today.")
+@click.option("--undo", is_flag=True, help="Take back your last reply.")
+@pass_session
+def reply(
+    session: Session, answer: str | None, message_id: int | None, day: str | None, undo: bool
+) -> None:
+    """Answer today's last reminder, or speak before one comes."""
+    coach, now = session.coach, session.now
+    if undo:
+        undone = coach.undo_reply(now)
+        click.echo(f'Took back "{undone.answer}" for {day_name(undone.day)}.')
+    elif answer is None:
+        raise ScopError(f"Give an answer: {', '.join(ANSWERS)}.")
+    else:
+        about = parse_day(day, coach.day_of(now)) if day else None
+        click.echo(_effect(session, coach.reply(message_id, answer, now, day=about)))
+
+
+def _effect(session: Session, reply: Reply) -> str:
+    coach, day = session.coach, day_name(reply.day)
+    if reply.answer == "done":
+        return f"Well done. {day} counts as a workout."
+    if reply.answer == "skip":
+        return f"No more reminders on {day}."
+    if reply.answer == "too_much":
+        return f"Understood. No more reminders on {day}, and the next days will be gentle."
+    if reply.answer == "injured":
+        until = max((pause.last for pause in coach.pauses(reply.day, reply.day)), default=reply.day)
+        return f"Get well soon. Paused until {day_name(until)}. The coach asks before it resumes."
+    repeat = max(coach.messages(reply.day, reply.day), key=lambda m: (m.kind == "reminder", m.id))
+    status, reason = fate_of(repeat, coach, session.now)
+    if status != "planned":
+        return f"Noted, but it will not come again: {reason or status}."
+    return f"The reminder will come again at {clock(repeat.due, coach.settings.timezone)}."
+
+
+@click.command()
+@click.argument("reason", type=click.Choice(PAUSE_REASONS, case_sensitive=False), default="break")
+@click.option(
+    "--days", type=click.IntRange(1, 3653), help=f"How long. By default, {DEFAULT_PAUSE_DAYS}."
+)
+@click.option(
+    "--from", "first", metavar="DAY", default="today", help="Its first day, past or future."
+)
+@click.option("--until", "last", metavar="DAY", help="Its last day.")
+@click.option("--undo", is_flag=True, help="Delete the last pause that you set.")
+@pass_session
+def pause(
+    session: Session, reason: str, days: int | None, first: str, last: str | None, undo: bool
+) -> None:
+    """Stop reminders for a while. Paused days are never misses."""
+    coach, now = session.coach, session.now
+    if undo:
+        click.echo(f"Deleted the pause {_pause_text(coach.undo_pause(now))}.")
+        return
+    if days and last:
+        raise ScopError("Give --days or --until, not both.")
+    start = parse_day(first, coach.day_of(now))
+    usual_days = coach.settings.injury_days if reason == "injury" else DEFAULT_PAUSE_DAYS
+    end = start + ((days or usual_days) - 1) * DAY
+    if last:
+        end = parse_day(last, coach.day_of(now), ahead=True)
+    click.echo(f"Paused {_pause_text(coach.pause(start, end, now, reason))}.")
+
+
+@click.command()
+@click.option("--from", "first", metavar="DAY", default="today", help="The first day back.")
+@click.option("--undo", is_flag=True, help="Take back your last resume.")
+@pass_session
+def resume(session: Session, first: str, undo: bool) -> None:
+    """End a pause early, or say that an injury has healed."""
+    coach, now = session.coach, session.now
+    if undo:
+        click.echo(f"Took back the resume of {day_name(coach.undo_resume(now).day)}.")
+        return
+    today = coach.day_of(now)
+    click.echo(
+        f"Coaching is on from {day_name(coach.resume(now, day=parse_day(first, today)).day)}."
+    )
+    decision = coach.decision(today)
+    if decision and not decision.available:
+        click.echo(
+            "Today's plan is already made, so the next reminder is tomorrow at the earliest."
+        )

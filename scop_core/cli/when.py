@@ -1,0 +1,49 @@
+"""Days and times as people type them on the command line."""
+
+import re
+from datetime import date, datetime
+
+from scop_core.errors import ScopError
+from scop_core.settings.values import parse_minute
+from scop_core.timetable import DAY, WEEKDAYS, Timetable
+
+_OFFSETS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+
+
+def parse_day(text: str, today: date, *, ahead: bool = False) -> date:
+    """An ISO date, yesterday, today, tomorrow, or the last (or next) such weekday."""
+    word = text.strip().lower()
+    if word in _OFFSETS:
+        return today + _OFFSETS[word] * DAY
+    for number, weekday in enumerate(WEEKDAYS):
+        if word in (weekday, weekday[:3]):
+            direction = 1 if ahead else -1
+            return today + direction * (direction * (number - today.weekday()) % 7) * DAY
+    try:
+        day = date.fromisoformat(word)
+    except ValueError:
+        raise ScopError(
+            f'"{text}" is not a day. Write today, yesterday, a weekday, or a date like {today}.'
+        ) from None
+    if abs(day.year - today.year) > 50:
+        raise ScopError(f"{day} is too far away. Check the year.")
+    return day
+
+
+def parse_instant(text: str, timetable: Timetable, now: datetime) -> datetime:
+    """A time, a day, or both. A day alone means its noon, or now if that is earlier."""
+    text, today = text.strip(), timetable.day_of(now)
+    if re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", text):
+        try:
+            instant = datetime.fromisoformat(text)
+        except ValueError:
+            raise ScopError(
+                f'"{text}" is not a date and time. Write it like {today}T18:30.'
+            ) from None
+        return instant if instant.tzinfo else instant.replace(tzinfo=timetable.zone)
+    day, _, clock = text.rpartition(" ")
+    if not re.match(r"\d\d?[:h.]", clock):
+        when = parse_day(text, today)
+        noon = timetable.at(when, 12 * 60)
+        return min(noon, now) if when == today else noon
+    return timetable.at(parse_day(day, today) if day else today, parse_minute(clock))

@@ -1,0 +1,249 @@
+"""One person's coach: the public face of the store, the morning and the outbox."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, timedelta
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from scop_core import clock_guard
+from scop_core.day import Day, Today
+from scop_core.decision import Decision
+from scop_core.diary import Diary
+from scop_core.home import DATABASE_FILE, SETTINGS_FILE, Home, keep_private
+from scop_core.host import Host
+from scop_core.memory import Memory
+from scop_core.outbox import Clock, Outbox
+from scop_core.planner import Planner
+from scop_core.records import Message, Notice, Pause, Problem, Reply, Workout, as_utc
+from scop_core.reporter import Reporter
+from scop_core.second_look import SecondLook
+from scop_core.settings.model import Settings
+from scop_core.settings.setup import Setup, read_toml, set_up
+from scop_core.store import Store
+from scop_core.store.workouts import Tally
+from scop_core.tracking import Tracking
+
+SOON = timedelta(seconds=1)
+
+
+class Coach:
+    """It never reads the clock: every `now` is an aware datetime from the caller."""
+
+    def __init__(self, setup: Setup, host: Host, *, listeners: bool = True) -> None:
+        folder = setup.person.folder
+        if folder:
+            keep_private(folder)
+        self.setup = setup
+        self.host = host
+        store = self._store = Store(folder and folder / DATABASE_FILE, setup.settings.min_minutes)
+        self._transaction = store.db.transaction
+        self._memory = Memory(store, setup)
+        self._reporter = Reporter(store, setup, host, listeners=listeners)
+        self._diary = Diary(store, setup.settings)
+        self._tracking = Tracking(store, setup, self._reporter)
+        self._planner = Planner(store, setup, self._memory, self._reporter)
+        second_look = SecondLook(store, setup, self._memory, self._reporter)
+        self._outbox = Outbox(store, setup, second_look, self._reporter)
+
+    @classmethod
+    def open(
+        cls, folder: str | PathLike[str], *, plugins: Iterable[object] = (), listeners: bool = True
+    ) -> Self:
+        """The coach of a person's folder. `plugins` are loaded besides the installed ones."""
+        folder = Path(folder).absolute()
+        host = Host(Home(folder.parent).plugins, plugins)
+        path = folder / SETTINGS_FILE
+        return cls(
+            set_up(read_toml(path), host, folder.name, folder, path), host, listeners=listeners
+        )
+
+    @classmethod
+    def in_memory(
+        cls, settings: Mapping[str, Any], *, plugins: Iterable[object] = (), listeners: bool = True
+    ) -> Self:
+        """A coach that stores nothing. Without `listeners`, only `plugins` hear its events."""
+        host = Host(None, plugins)
+        return cls(set_up(settings, host, "me", None, "settings"), host, listeners=listeners)
+
+    def close(self) -> None:
+        self._store.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def settings(self) -> Settings:
+        return self.setup.settings
+
+    def day_of(self, instant: datetime) -> date:
+        return self.settings.timetable.day_of(as_utc(instant))
+
+    # Running
+
+    def tick(self, now: datetime, *, clock: Clock | None = None) -> list[Message]:
+        """Do what is due, and return what was sent. It is safe twice, late, or from two processes.
+
+        With a `clock`, the time that trackers and notifiers take counts too.
+        """
+        now = as_utc(now)
+        with self._transaction():
+            if not clock_guard.can_act(self._store, self._reporter, now):
+                return []
+            is_morning = now >= self._planner.next_morning(now)
+            wake = self._store.messages.next_wake()
+            is_due = wake is not None and wake <= now
+            if not (is_morning or is_due or self._store.db.mark("replay")):
+                return []
+
+        def current() -> datetime:
+            return as_utc(clock()) if clock else now
+
+        if is_morning or is_due:
+            self._tracking.refresh(now)
+        self._think(current(), plan=is_morning)
+        return self._outbox.flush(current)
+
+    def plan(self, now: datetime) -> Decision | None:
+        """Today's decision, made now if need be, even before `plan_at`. It sends nothing.
+
+        None if the clock, or the time zone, has gone back to a day that had no decision.
+        """
+        now = as_utc(now)
+        with self._transaction():
+            can_act = clock_guard.can_act(self._store, self._reporter, now)
+            is_needed = can_act and self._planner.next_day(now) == self.day_of(now)
+        if is_needed:
+            self._tracking.refresh(now)
+            self._think(now, plan=True)
+        return self.decision(self.day_of(now))
+
+    def next_wake(self, now: datetime) -> datetime:
+        """The next instant, after `now`, at which `tick` has work."""
+        now = as_utc(now)
+        with self._transaction():
+            morning = self._planner.next_morning(now)
+            wake = min(morning, self._store.messages.next_wake() or morning)
+        return wake if wake > now else now + SOON
+
+    def _think(self, now: datetime, *, plan: bool) -> None:
+        with self._transaction():
+            events = (self._planner.plan(now) if plan else []) or self._planner.replay(now)
+        self._reporter.emit(events, now)
+
+    # Telling it
+
+    def log_workout(
+        self,
+        start: datetime,
+        minutes: float,
+        sport: str = "other",
+        *,
+        load: float | None = None,
+        now: datetime | None = None,
+    ) -> Workout:
+        """The same start and sport again corrects the workout. `now` defaults to its end."""
+        workout = Workout(start, float(minutes), sport, load)
+        with self._transaction():
+            return self._diary.log(workout, as_utc(now or workout.end))
+
+    def import_workouts(self, workouts: Sequence[Workout], now: datetime) -> Tally:
+        """Add a whole log. Between its first and last workout, an empty day had none."""
+        with self._transaction():
+            return self._diary.add_history(workouts, as_utc(now))
+
+    def delete_workout(self, workout_id: int | None, now: datetime) -> Workout:
+        """With no id, the last one logged by hand. Importing it again does not bring it back."""
+        with self._transaction():
+            return self._diary.delete(workout_id, as_utc(now))
+
+    def reply(
+        self, message_id: int | None, answer: str, now: datetime, *, day: date | None = None
+    ) -> Reply:
+        """done, later, skip, too_much or injured. With no message, it is about `day`, or today."""
+        with self._transaction():
+            return self._diary.reply(message_id, answer, day, as_utc(now))
+
+    def pause(self, first: date, last: date, now: datetime, reason: str = "break") -> Pause:
+        """Both days are included, and may be past."""
+        with self._transaction():
+            return self._diary.pause(first, last, reason, as_utc(now))
+
+    def resume(self, now: datetime, *, day: date | None = None) -> Reply:
+        with self._transaction():
+            return self._diary.resume(day or self.day_of(now), as_utc(now))
+
+    def undo_reply(self, now: datetime) -> Reply:
+        with self._transaction():
+            return self._diary.undo_reply(as_utc(now), resume=False)
+
+    def undo_resume(self, now: datetime) -> Reply:
+        with self._transaction():
+            return self._diary.undo_reply(as_utc(now), resume=True)
+
+    def undo_pause(self, now: datetime) -> Pause:
+        with self._transaction():
+            return self._diary.undo_pause(as_utc(now))
+
+    def report_settings(self, error: str | None, now: datetime) -> None:
+        """For a host that runs on older settings: why the new ones failed, or None once fixed."""
+        with self._transaction():
+            if error is None:
+                self._store.problems.resolve("settings")
+            elif self._reporter.problem("settings", error, as_utc(now)):
+                text = "Your new settings have a mistake, so the old ones hold. Run `scop status`."
+                self._reporter.notice(Notice("settings", str(now), text), as_utc(now))
+
+    # Asking it
+
+    def today(self, now: datetime) -> Today:
+        """The belief, the week and the day so far. Raises BrickFailure if a brick cannot learn."""
+        with self._transaction():
+            return self._memory.today(as_utc(now))
+
+    def decision(self, day: date | str) -> Decision | None:
+        day = date.fromisoformat(day) if isinstance(day, str) else day
+        return next(iter(self.decisions(day, day)), None)
+
+    def decisions(
+        self, first: date = date.min, last: date = date.max, *, last_few: int | None = None
+    ) -> list[Decision]:
+        with self._transaction():
+            if last_few:
+                first = max(first, self._store.decisions.day_of_last(last_few, last))
+            return self._store.decisions.between(first, last)
+
+    def messages(self, first: date = date.min, last: date = date.max) -> list[Message]:
+        with self._transaction():
+            return self._store.messages.between(first, last)
+
+    def workouts(
+        self, first: date = date.min, last: date = date.max, *, last_few: int | None = None
+    ) -> list[Workout]:
+        """Oldest first, with those too short to count."""
+        with self._transaction():
+            if last_few:
+                first = max(first, self._store.workouts.day_of_last(last_few, last))
+            return self._store.workouts.between(first, last)[-(last_few or 0) :]
+
+    def pauses(self, first: date = date.min, last: date = date.max) -> list[Pause]:
+        with self._transaction():
+            return self._store.statements.pauses(first, last)
+
+    def days(self, first: date, last: date) -> list[Day]:
+        with self._transaction():
+            return self._store.days.between(first, last)
+
+    def problems(self, now: datetime) -> list[Problem]:
+        """What failed lately and has not worked since, and the plugins that did not load."""
+        failures = {f'plugin "{name}"': cause for name, cause in self.host.failures.items()}
+        failures |= {label: failure.cause for label, failure in self.setup.broken.items()}
+        current = [
+            Problem(name, self._reporter.clean(text), now) for name, text in failures.items()
+        ]
+        with self._transaction():
+            stored = self._store.problems.open(as_utc(now))
+        return current + [problem for problem in stored if problem.source not in failures]

@@ -1,0 +1,153 @@
+"""What bricks see: a finished day, and the day in progress."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import attrs
+
+from scop_core.belief import Belief
+from scop_core.decision import Decision
+from scop_core.records import Context, Message, PauseReason, Reply, Span, Workout
+from scop_core.settings.model import Settings
+from scop_core.timetable import WEEKDAYS, DayTimes, Weekday
+
+if TYPE_CHECKING:
+    from scop_core.bricks import Learner
+
+State = TypeVar("State")
+
+PAST_DAYS = 35
+SLOT_MARGIN = timedelta(minutes=90)  # a workout this close to a slot keeps it
+NO_CONTEXT = Context()
+
+
+@attrs.frozen
+class Day:
+    """Everything that is known of one of the person's days."""
+
+    date: date
+    known: bool = False  # whether the lack of a workout means that there was none
+    workouts: tuple[Workout, ...] = ()  # those that count, oldest first
+    pause: PauseReason | None = None
+    decision: Decision | None = None
+    messages: tuple[Message, ...] = ()
+    replies: tuple[Reply, ...] = ()
+    context: Context = NO_CONTEXT
+
+    @property
+    def weekday(self) -> Weekday:
+        return WEEKDAYS[self.date.weekday()]
+
+    @property
+    def trained(self) -> bool:
+        return bool(self.workouts)
+
+    @cached_property
+    def outcome(self) -> bool | None:
+        """Whether they trained, as evidence to learn from. None if unknown or paused.
+
+        Only reminded days have a Done button, so beside a live tracker Done is no evidence.
+        """
+        if self.pause:
+            return None
+        tracked = self.decision is not None and self.decision.tracked
+        if any(not tracked or workout.source != "reply" for workout in self.workouts):
+            return True
+        return False if self.known else None
+
+    @cached_property
+    def sessions(self) -> tuple[Workout, ...]:
+        """The workouts, less each one that overlaps an earlier one, and so records it again."""
+        sessions: list[Workout] = []
+        for workout in self.workouts:
+            if not sessions or workout.start >= sessions[-1].end:
+                sessions.append(workout)
+        return tuple(sessions)
+
+    @cached_property
+    def minutes(self) -> float:
+        return sum(workout.minutes for workout in self.sessions)
+
+    @cached_property
+    def load(self) -> float:
+        return sum(workout.effort for workout in self.sessions)
+
+    @cached_property
+    def claimed(self) -> int:
+        """How many reminders the coach tried to send, which is what caps count."""
+        return sum(each.kind == "reminder" and each.attempts > 0 for each in self.messages)
+
+    @cached_property
+    def delivered(self) -> tuple[Message, ...]:
+        return tuple(m for m in self.messages if m.kind == "reminder" and m.status == "sent")
+
+    @cached_property
+    def ignored(self) -> tuple[Message, ...]:
+        """Delivered reminders that could be answered, with no reply or workout after them."""
+        if self.outcome is not False or self.trained:
+            return ()
+        replied_at = [reply.at for reply in self.replies]
+        return tuple(
+            message
+            for message in self.delivered
+            if message.answerable
+            and not any(at >= (message.sent_at or message.due) for at in replied_at)
+        )
+
+    @cached_property
+    def slots_kept(self) -> int:
+        return sum(map(self._kept, self.context.slots))
+
+    @cached_property
+    def slots_missed(self) -> int:
+        return 0 if self.outcome is None else len(self.context.slots) - self.slots_kept
+
+    def replied(self, answer: str) -> bool:
+        return any(reply.answer == answer for reply in self.replies)
+
+    def _kept(self, slot: Span) -> bool:
+        return any(
+            workout.start < slot.end + SLOT_MARGIN and workout.end > slot.start - SLOT_MARGIN
+            for workout in self.workouts
+        )
+
+
+@attrs.frozen(eq=False)
+class Today:
+    """The day in progress, as seen at `now`."""
+
+    now: datetime
+    settings: Settings
+    day: Day  # so far
+    past: tuple[Day, ...]  # the PAST_DAYS before it, oldest first
+    belief: Belief
+    days_coached: int  # 0 on the first day
+    _states: Mapping[int, Any]  # by the id() of the brick
+
+    @property
+    def date(self) -> date:
+        return self.day.date
+
+    @property
+    def times(self) -> DayTimes:
+        return self.settings.timetable.times(self.date)
+
+    @property
+    def yesterday(self) -> Day:
+        return self.past[-1]
+
+    @cached_property
+    def earlier_this_week(self) -> tuple[Day, ...]:
+        elapsed = (self.date.weekday() - WEEKDAYS.index(self.settings.week_start)) % 7
+        return self.past[len(self.past) - elapsed :]
+
+    @property
+    def week_workouts(self) -> int:
+        """Today's included."""
+        return sum(len(day.sessions) for day in (*self.earlier_this_week, self.day))
+
+    def learnt(self, brick: "Learner[State]") -> State:
+        """The state of a brick that learns, with every day up to yesterday in it."""
+        return cast(State, self._states[id(brick)])

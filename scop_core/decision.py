@@ -1,0 +1,57 @@
+"""The log of one morning. It is written once, and never changes."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Any
+
+import attrs
+
+from scop_core.belief import Estimate
+from scop_core.records import Span, Tone
+
+
+@attrs.frozen
+class Limit:
+    """What one shield rule said."""
+
+    rule: str
+    reason: str
+    dose: int | None
+    ceiling: Tone | None
+
+
+@attrs.frozen(kw_only=True)
+class Decision:
+    """The defaults describe a morning on which a brick failed: silence, with certainty."""
+
+    day: date
+    made_at: datetime
+    reason: str
+    available: bool = False  # whether the shield left room for a reminder
+    tracked: bool = False  # whether a live tracker says if this day had a workout
+
+    # The article's fields
+    p0: float | None = None
+    floor: int = 0
+    utilities: Mapping[int, float] = attrs.field(factory=dict)
+    propensity: Mapping[int, float] = attrs.field(factory=lambda: {0: 1.0})
+    drawn_dose: int = 0
+    times: tuple[str, ...] = ()  # on the person's clock
+    tone: tuple[Tone, ...] = ()
+
+    # π_N, π_T and π_C of what was drawn
+    dose_probability: float = 1.0
+    times_probability: float = 1.0
+    tone_probability: float = 1.0
+
+    instants: tuple[datetime, ...] = ()  # the times, in UTC
+    hourly_chance: Mapping[str, float] = attrs.field(factory=dict)  # of at least one reminder
+    workout_chance_silent: float | None = None
+    workout_chance_reminded: float | None = None  # None where no reminder was possible
+
+    # Inputs
+    state: Mapping[str, Estimate] = attrs.field(factory=dict)
+    limits: tuple[Limit, ...] = ()
+    open_spans: tuple[Span, ...] = ()  # what the shield left of the day
+    rolls: Mapping[str, tuple[float, ...]] = attrs.field(factory=dict)  # by stage
+    settings: Mapping[str, Any] = attrs.field(factory=dict)  # with each brick's name and options

@@ -1,0 +1,69 @@
+"""The home: one folder for each person, and one for single-file plugins."""
+
+import re
+from pathlib import Path
+
+import attrs
+
+from scop_core.errors import ScopError, suggest
+
+SETTINGS_FILE = "settings.toml"
+DATABASE_FILE = "coach.db"
+HEARTBEAT_FILE = "heartbeat"  # touched whenever the coach has done what was due
+PLUGINS_FOLDER = "plugins"
+
+
+def keep_private(folder: Path) -> None:
+    """It holds health data and secrets, so only its owner may enter it."""
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)
+
+
+@attrs.frozen
+class Home:
+    path: Path
+
+    @property
+    def plugins(self) -> Path:
+        return self.path / PLUGINS_FOLDER
+
+    def people(self) -> list[str]:
+        return sorted(settings.parent.name for settings in self.path.glob(f"*/{SETTINGS_FILE}"))
+
+    def folder(self, name: str | None) -> Path:
+        """The folder of the named person, or of the only one."""
+        people = self.people()
+        if not people:
+            raise ScopError(f"Nobody is set up in {self.path}. Run `scop init`.")
+        if name is None and len(people) > 1:
+            raise ScopError(f"Say who, with `scop --person NAME ...`: {', '.join(people)}.")
+        if name is not None and name not in people:
+            raise ScopError(
+                f'There is nobody called "{name}" in {self.path}. {suggest(name, people)}'
+            )
+        return self.path / (name or people[0])
+
+    def vacant_folder(self, name: str) -> Path:
+        if not re.fullmatch(r"\w[\w .-]{0,63}", name) or name.lower() == PLUGINS_FOLDER:
+            raise ScopError(
+                f'"{name}" cannot be a name. Use letters, digits, spaces, ".", "-" and "_".'
+            )
+        if (self.path / name / SETTINGS_FILE).exists():
+            raise ScopError(f"{name} is already set up. Edit {self.path / name / SETTINGS_FILE}.")
+        return self.path / name
+
+    def add(self, name: str, settings: str) -> Path:
+        folder = self.vacant_folder(name)
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        keep_private(folder)
+        write_private(folder / SETTINGS_FILE, settings.encode())
+        return folder
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """All at once, so that the service never reads half a file."""
+    draft = path.with_name(f".{path.name}.new")
+    draft.touch(mode=0o600)
+    draft.write_bytes(content)
+    draft.replace(path)

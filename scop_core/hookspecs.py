@@ -1,0 +1,45 @@
+"""The hooks that a plugin may implement, each marked with @hookimpl."""
+
+import click
+import pluggy
+
+from scop_core import events
+from scop_core.registry import Registry
+
+hookspec = pluggy.HookspecMarker("scop")
+hookimpl = pluggy.HookimplMarker("scop")
+
+
+@hookspec
+def register_bricks(register: Registry) -> None:
+    """Offer bricks, adapters and presets by name. Only the settings can put one to use."""
+
+
+@hookspec
+def register_commands(cli: click.Group) -> None:
+    """Add subcommands to `scop`."""
+
+
+@hookspec
+def observation_received(event: events.ObservationReceived) -> None:
+    """Each morning, with what is known of yesterday."""
+
+
+@hookspec
+def belief_updated(event: events.BeliefUpdated) -> None:
+    """Each morning, and once at the first tick after a fact about an earlier day changed."""
+
+
+@hookspec
+def risk_computed(event: events.RiskComputed) -> None:
+    """Each morning, with the chance of a workout for each dose."""
+
+
+@hookspec
+def dose_drawn(event: events.DoseDrawn) -> None:
+    """Each morning, with the whole decision, even a silent one."""
+
+
+@hookspec
+def pre_send(event: events.PreSend) -> None:
+    """When a message is due: after the second look, and before any notifier has it."""

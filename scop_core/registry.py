@@ -1,0 +1,61 @@
+"""The names under which plugins offer their bricks."""
+
+from collections.abc import Mapping
+from typing import Any, Generic, TypeVar
+
+import attrs
+
+from scop_core import bricks
+from scop_core.shield import ShieldRule
+
+Item = TypeVar("Item")
+
+SINGLE_KINDS = ("filter", "risk", "policy", "utility", "timing", "tone", "wording")
+
+
+@attrs.frozen
+class Preset:
+    """A named set of bricks, written as the settings would write them."""
+
+    settings: Mapping[str, Any]
+    summary: str = ""
+
+
+@attrs.frozen
+class Offer:
+    kind: str
+    name: str
+    plugin: str
+    item: Any
+
+
+@attrs.frozen
+class Shelf(Generic[Item]):
+    _kind: str
+    _plugin: str
+    _offers: list[Offer]
+
+    def __call__(self, name: str, item: Item) -> None:
+        self._offers.append(Offer(self._kind, name, self._plugin, item))
+
+
+class Registry:
+    """Handed to `register_bricks`. A brick is an attrs class, whose fields are its options."""
+
+    def __init__(self, plugin: str) -> None:
+        self.offers: list[Offer] = []
+
+        def shelf(kind: str) -> Shelf[Any]:
+            return Shelf(kind, plugin, self.offers)
+
+        self.filter: Shelf[type[bricks.Filter[Any]]] = shelf("filter")
+        self.risk: Shelf[type[bricks.Risk]] = shelf("risk")
+        self.policy: Shelf[type[bricks.Policy]] = shelf("policy")
+        self.utility: Shelf[type[bricks.Utility]] = shelf("utility")
+        self.timing: Shelf[type[bricks.Timing]] = shelf("timing")
+        self.tone: Shelf[type[bricks.ToneModel]] = shelf("tone")
+        self.wording: Shelf[type[bricks.Wording]] = shelf("wording")
+        self.shield: Shelf[type[ShieldRule]] = shelf("shield")
+        self.tracker: Shelf[type[bricks.Tracker]] = shelf("tracker")
+        self.notifier: Shelf[type[bricks.Notifier]] = shelf("notifier")
+        self.preset: Shelf[Preset] = shelf("preset")

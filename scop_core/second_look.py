@@ -1,0 +1,128 @@
+"""Decides the fate of a message that is due, on fresh facts, and claims it if it may go."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+import attrs
+
+from scop_core.bricks import Brief, Text
+from scop_core.day import Today
+from scop_core.dice import Dice
+from scop_core.errors import BrickFailure
+from scop_core.memory import Memory
+from scop_core.records import Message, Status, softer
+from scop_core.reporter import Reporter
+from scop_core.settings.model import Settings
+from scop_core.settings.setup import Setup
+from scop_core.shield import Room, Verdict
+from scop_core.store import Store
+from scop_core.timetable import MINUTE
+
+NOTICE_LIFE = timedelta(days=8)  # a window may open only once a week
+RECENT_TEMPLATES = 12
+OUTSIDE_WINDOW = "it fell outside your window"
+
+
+def deadline(message: Message, settings: Settings) -> datetime:
+    """The last instant at which the message is still timely."""
+    life = NOTICE_LIFE if message.kind == "notice" else settings.late_minutes * MINUTE
+    return message.due + life
+
+
+@attrs.frozen
+class Look:
+    """The message as it is to be stored, with the verdict if one was reached."""
+
+    message: Message
+    verdict: Verdict | None = None
+
+    @property
+    def is_claimed(self) -> bool:
+        return self.message.status == "unknown"
+
+
+@attrs.frozen
+class SecondLook:
+    _store: Store
+    _setup: Setup
+    _memory: Memory
+    _reporter: Reporter
+
+    def at(self, message: Message, now: datetime, *, superseded: bool) -> Look:
+        settings = self._setup.settings
+        if now > deadline(message, settings):
+            return Look(_settle(message, "expired", "the coach was not running in time"))
+        opens = settings.timetable.next_open(now)
+        if message.kind == "notice":
+            if opens > now:
+                return Look(attrs.evolve(message, wake=opens))
+            return Look(_claim(message, now), Verdict("send"))
+        if opens > now:
+            return _cancel(message, OUTSIDE_WINDOW)
+        extent = self._store.decisions.extent()
+        if not (extent and message.day == extent.last == settings.timetable.day_of(now)):
+            return _cancel(message, "it was planned for another day")
+        if superseded:
+            return Look(_settle(message, "expired", "a later reminder was due as well"))
+        try:
+            return self._shielded(message, self._memory.today(now))
+        except BrickFailure as failure:
+            self._reporter.brick_failed(failure, now)
+            return _cancel(message, f"the {failure.brick} failed")
+
+    def _shielded(self, message: Message, today: Today) -> Look:
+        room = Room.left_by(self._setup.bricks.shield, today)
+        verdict = room.judge(message)
+        if verdict.action == "cancel":
+            return _cancel(message, verdict.reason)
+        last = filter(None, (self._store.messages.last_sent_at(), self._store.db.mark("spacing")))
+        spaced = max((at + room.spacing * MINUTE for at in last), default=today.now)
+        if spaced > today.now:
+            if spaced > deadline(message, today.settings):
+                return _cancel(message, "it was too soon after another")
+            return Look(attrs.evolve(message, wake=spaced))
+        if verdict.action == "congratulate":
+            brief = Brief("congratulation", "celebration", today, self._recent())
+        else:
+            brief = Brief("reminder", softer(message.tone, room.ceiling), today, self._recent())
+        text = self._write(brief)
+        claimed = _claim(
+            message,
+            today.now,
+            kind=brief.kind,
+            tone=brief.tone,
+            text=text.body,
+            template=text.template,
+            reason=verdict.reason,
+        )
+        return Look(claimed, verdict)
+
+    def _recent(self) -> tuple[str, ...]:
+        return self._store.messages.recent_templates(RECENT_TEMPLATES)
+
+    def _write(self, brief: Brief) -> Text:
+        today, bricks = brief.today, self._setup.bricks
+        dice = Dice(today.settings.seed, today.date, f"wording {today.day.claimed}")
+        with bricks.blame("wording"):
+            text = bricks.wording.write(brief, dice)
+            if not isinstance(text, Text):
+                raise TypeError(f"write() must return a Text, not {text!r}")
+            return text
+
+
+def _claim(message: Message, now: datetime, **changes: Any) -> Message:
+    """Unknown until the notifier returns, so that a crash in between is never repeated."""
+    attempts = message.attempts + 1
+    return attrs.evolve(
+        message, status="unknown", wake=None, attempts=attempts, sent_at=now, **changes
+    )
+
+
+def _settle(message: Message, status: Status, reason: str) -> Message:
+    if message.status == "undelivered":  # it keeps the cause, and is not tried again
+        return attrs.evolve(message, wake=None)
+    return attrs.evolve(message, status=status, reason=reason, wake=None)
+
+
+def _cancel(message: Message, reason: str) -> Look:
+    return Look(_settle(message, "cancelled", reason), Verdict("cancel", reason))

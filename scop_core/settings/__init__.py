@@ -1,0 +1,1 @@
+"""From settings.toml to validated settings and ready bricks."""

@@ -1,0 +1,63 @@
+"""The person's own settings: the top-level keys of settings.toml."""
+
+from datetime import date, time
+from functools import cached_property
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import attrs
+
+from scop_core.errors import ScopError
+from scop_core.records import Span, Tone
+from scop_core.settings.options import option
+from scop_core.settings.values import DEFAULT_HOURS, WeeklySlot, parse_window
+from scop_core.timetable import MINUTE, Timetable, Weekday, Window
+
+DEFAULT_WINDOW = parse_window(DEFAULT_HOURS)
+
+
+@attrs.frozen(kw_only=True)
+class Settings:
+    timezone: ZoneInfo
+    preset: str = "classic"
+    seed: int = option(0, 0, 2**63 - 1)
+    language: str = "en"
+    day_start: time = time(4)
+    window: Window = DEFAULT_WINDOW
+    plan_at: time | None = None
+    rest_days: tuple[Weekday, ...] = ("sunday",)
+    week_start: Weekday = "monday"
+    slots: tuple[WeeklySlot, ...] = ()
+    max_per_day: int = option(6, 0, 24)
+    max_per_week: int = option(14, 0, 168)
+    weekly_goal: int | None = option(None, 1, 50)
+    tone_ceiling: Tone = "hard"
+    min_minutes: int = option(10, 0, 600)
+    spacing_minutes: int = option(30, 1, 720)
+    late_minutes: int = option(30, 1, 240)
+    later_minutes: int = option(60, 1, 720)
+    injury_days: int = option(7, 1, 365)
+
+    def __attrs_post_init__(self) -> None:
+        if not self.timetable.is_ever_open():
+            if any(self.window.hours):
+                raise ScopError("plan_at: It comes after the window has closed. Make it earlier.")
+            raise ScopError("window: It is off every day. To stop the coach, use `scop pause`.")
+
+    @cached_property
+    def timetable(self) -> Timetable:
+        return Timetable(self.timezone, self.day_start, self.window, self.plan_at)
+
+    def slots_on(self, day: date) -> tuple[Span, ...]:
+        slots = [slot for slot in self.slots if slot.weekday == day.weekday()]
+        starts = ((self.timetable.at(day, slot.start), slot.minutes) for slot in slots)
+        return tuple(sorted(Span(start, start + length * MINUTE) for start, length in starts))
+
+
+@attrs.frozen
+class Person:
+    """Whom a brick works for. A brick that has a field called `person` is given this."""
+
+    name: str
+    folder: Path | None  # None for a coach in memory
+    settings: Settings

@@ -1,0 +1,160 @@
+"""One person's settings, turned into the bricks and adapters that they chose."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NoReturn
+
+import attrs
+
+from scop_core.bricks import Bricks, Notifier, Tracker
+from scop_core.errors import PLUGIN_ERRORS, BrickFailure, ScopError, describe, redact, suggest
+from scop_core.host import Host
+from scop_core.registry import SINGLE_KINDS
+from scop_core.settings.choices import SECTIONS, Choice, choose
+from scop_core.settings.model import Person, Settings
+from scop_core.settings.options import fill, options_of, written
+from scop_core.settings.values import Secret
+
+MAX_TOML_BYTES = 1_000_000
+
+
+@attrs.frozen(eq=False)
+class Setup:
+    person: Person
+    bricks: Bricks
+    trackers: Mapping[str, Tracker]  # by label, like the notifiers
+    notifiers: Mapping[str, Notifier]
+    choices: tuple[Choice, ...]
+    broken: Mapping[str, BrickFailure]  # by label: chosen, but could not be made
+    record: Mapping[str, Any]  # what a decision logs of all this
+    secrets: tuple[str, ...] = attrs.field(repr=False)
+
+    @property
+    def settings(self) -> Settings:
+        return self.person.settings
+
+    def check_adapters(self) -> None:
+        """Run each adapter's own check() of its options, which is too slow for every command."""
+        for label, adapter in (*self.trackers.items(), *self.notifiers.items()):
+            try:
+                getattr(adapter, "check", lambda: None)()
+            except PLUGIN_ERRORS as error:
+                cause = error if isinstance(error, ValueError) else describe(error)
+                raise ScopError(redact(f"{label}: {cause}", self.secrets)) from None
+
+    def require_sound_bricks(self) -> None:
+        for label, failure in self.broken.items():
+            if label not in self.trackers and label not in self.notifiers:
+                raise BrickFailure(label, failure.cause)
+
+
+class _Absent:
+    """Stands in for what could not be made, so that the coach can still run and say so."""
+
+    def __init__(self, failure: BrickFailure) -> None:
+        self._cause = failure.cause
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(self._cause)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_TOML_BYTES:
+            raise ScopError(f"{path}: The file is over {MAX_TOML_BYTES:,} bytes.")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise ScopError(f"{path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ScopError(f"{path}: This is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ScopError(f"{path}: This is not valid TOML: {error}.") from None
+
+
+def set_up(
+    table: Mapping[str, Any], host: Host, name: str, folder: Path | None, origin: object
+) -> Setup:
+    """`origin` is the file that errors name."""
+    try:
+        own = {key: value for key, value in table.items() if key not in SECTIONS}
+        return _assemble(Person(name, folder, fill(Settings, own, SECTIONS)), table, host)
+    except ScopError as error:
+        raise ScopError(f"{origin}: {redact(str(error))}") from None
+
+
+def _assemble(person: Person, table: Mapping[str, Any], host: Host) -> Setup:
+    try:
+        preset = _find(host, "preset", "preset", person.settings.preset)
+    except BrickFailure as failure:
+        raise ScopError(f"preset: {failure.cause}") from None
+    made: dict[Choice, Any] = {}
+    broken = {}
+    for choice in choose(preset.settings, table):
+        try:
+            cls = _find(host, choice.kind, choice.key, choice.name)
+            if choice.enabled:
+                made[choice] = _make(cls, choice, person)
+        except BrickFailure as failure:
+            if choice.enabled:
+                made[choice], broken[choice.label] = _Absent(failure), failure
+
+    def of_kind(*kinds: str) -> list[tuple[Choice, Any]]:
+        return [(choice, item) for choice, item in made.items() if choice.kind in kinds]
+
+    def entry(choice: Choice, brick: object) -> dict[str, Any]:
+        return {"use": choice.name, **written(brick)}
+
+    singles, rules = of_kind(*SINGLE_KINDS), of_kind("shield")
+    return Setup(
+        person,
+        Bricks(
+            **{choice.kind: brick for choice, brick in singles},
+            shield={choice.slot: rule for choice, rule in rules},
+            labels={choice.kind: choice.label for choice, _ in singles},
+        ),
+        trackers={choice.label: tracker for choice, tracker in of_kind("tracker")},
+        notifiers={choice.label: notifier for choice, notifier in of_kind("notifier")},
+        choices=tuple(made),
+        broken=broken,
+        record={
+            **written(person.settings),
+            **{choice.kind: entry(choice, brick) for choice, brick in singles},
+            "shield": {choice.slot: entry(choice, rule) for choice, rule in rules},
+        },
+        secrets=tuple(secret for item in made.values() for secret in _secrets(item)),
+    )
+
+
+def _find(host: Host, kind: str, key: str, name: str) -> Any:
+    offers = [offer for offer in host.offers if offer.kind == kind]
+    matches = [offer for offer in offers if offer.name == name]
+    if len(matches) > 1:
+        plugins = " and ".join(offer.plugin for offer in matches)
+        raise ScopError(f'{key}: Both {plugins} offer a {kind} "{name}". Rename or remove one.')
+    if matches:
+        return matches[0].item
+    hint = suggest(name, (offer.name for offer in offers))
+    if host.failures:
+        # It may be in the plugin that did not load, which is no fault of the settings.
+        causes = "; ".join(f"{plugin} ({error})" for plugin, error in host.failures.items())
+        raise BrickFailure(name, f"It was not found. {hint} Or it is in a broken plugin: {causes}")
+    raise ScopError(f'{key}: There is no {kind} "{name}". {hint}')
+
+
+def _make(cls: type, choice: Choice, person: Person) -> object:
+    wants_person = attrs.has(cls) and "person" in attrs.fields_dict(cls)
+    try:
+        return fill(cls, choice.options, ["use"], **({"person": person} if wants_person else {}))
+    except ValueError as error:
+        raise ScopError(f"[{choice.key}] {error.args[0] if error.args else error}") from None
+    except PLUGIN_ERRORS as error:
+        raise BrickFailure(choice.label, describe(error)) from None
+
+
+def _secrets(item: object) -> Iterator[str]:
+    for field in options_of(type(item)).values():
+        value = getattr(item, field.name)
+        for each in value if isinstance(value, tuple) else (value,):
+            if isinstance(each, Secret) and each.value:
+                yield each.value

@@ -1,0 +1,28 @@
+"""One person's SQLite database."""
+
+from pathlib import Path
+
+from scop_core.store.checkpoints import Checkpoints
+from scop_core.store.database import Database
+from scop_core.store.days import Days
+from scop_core.store.decisions import Decisions
+from scop_core.store.messages import Messages
+from scop_core.store.problems import Problems
+from scop_core.store.statements import Statements
+from scop_core.store.surroundings import Surroundings
+from scop_core.store.workouts import Workouts
+
+
+class Store:
+    """Each table's queries. Call them inside `with store.db.transaction()`."""
+
+    def __init__(self, path: Path | None, min_minutes: int) -> None:
+        self.db = Database(path)
+        self.workouts = Workouts(self.db, min_minutes)
+        self.statements = Statements(self.db)
+        self.surroundings = Surroundings(self.db)
+        self.decisions = Decisions(self.db)
+        self.messages = Messages(self.db)
+        self.checkpoints = Checkpoints(self.db)
+        self.problems = Problems(self.db)
+        self.days = Days(self)

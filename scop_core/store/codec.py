@@ -1,0 +1,52 @@
+"""Records to JSON and back. Nothing stored is ever executed, as a pickle would be."""
+
+import base64
+import json
+from typing import Any, TypeVar, get_origin
+
+import numpy as np
+from cattrs.preconf.json import make_converter
+from numpy.typing import NDArray
+
+from scop_core.records import Span
+
+Record = TypeVar("Record")
+
+
+def _is_array(kind: Any) -> bool:
+    origin = get_origin(kind) or kind
+    return origin is np.ndarray or origin is NDArray  # an alias of its own on newer Pythons
+
+
+def _pack(array: NDArray[Any]) -> dict[str, Any]:
+    data = base64.b64encode(array.tobytes()).decode()
+    return {"dtype": array.dtype.str, "shape": array.shape, "data": data}
+
+
+def _unpack(packed: dict[str, Any], _: object) -> NDArray[Any]:
+    return np.frombuffer(base64.b64decode(packed["data"]), packed["dtype"]).reshape(packed["shape"])
+
+
+_converter = make_converter(detailed_validation=False)
+_converter.register_unstructure_hook_func(_is_array, _pack)
+_converter.register_structure_hook_func(_is_array, _unpack)
+_converter.register_unstructure_hook(Span, lambda span: [edge.isoformat() for edge in span])
+
+plain = _converter.unstructure
+
+
+def _scalar(value: object) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"a {type(value).__name__} cannot be stored")
+
+
+_encoder = json.JSONEncoder(separators=(",", ":"), default=_scalar, check_circular=False)
+
+
+def encode(record: object) -> str:
+    return _encoder.encode(plain(record))
+
+
+def decode(text: str, kind: type[Record]) -> Record:
+    return _converter.structure(json.loads(text), kind)

@@ -1,0 +1,129 @@
+"""The connection, its transactions, and the news of which days changed."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import sqlite_utils
+
+from scop_core.errors import ScopError
+from scop_core.store.schema import migrations
+
+BUSY_SECONDS = 30
+
+
+def instant(text: str | None) -> datetime | None:
+    return None if text is None else datetime.fromisoformat(text)
+
+
+class Database:
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._lock = threading.RLock()
+        self._version = None
+        self._marks: dict[str, datetime] | None = None
+        # Each is told the first day that changed, or date.min when anything may have.
+        self.watchers: list[Callable[[date], None]] = []
+        try:
+            if path and not path.exists():
+                path.touch(mode=0o600)  # SQLite gives its side files the same mode
+            connection = sqlite3.connect(path or ":memory:", BUSY_SECONDS, check_same_thread=False)
+            self._db = sqlite_utils.Database(connection, execute_plugins=False)
+            self._migrate()
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        """Dates, and instants in UTC, may be given as they are."""
+        stored = [value.isoformat() if isinstance(value, date) else value for value in values]
+        return self._db.execute(sql, stored)
+
+    def insert(self, sql: str, *values: object) -> int:
+        return self.execute(sql, *values).lastrowid or 0
+
+    def value(self, sql: str, *values: object) -> Any:
+        row = self.execute(sql, *values).fetchone()
+        return row[0] if row else None
+
+    def day_of_last(self, rows: str, count: int, until: date) -> date:
+        """The day from which these rows ("table where ...") number at least `count`."""
+        sql = f"select day from {rows} and day <= ? order by day desc limit 1 offset ?"
+        day = self.value(sql, until, count - 1)
+        return date.fromisoformat(day) if day else date.min
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, one thread and one process at a time."""
+        with self._lock:
+            if self._db.conn.in_transaction:
+                yield
+                return
+            try:
+                # A deferred BEGIN that reads, then writes, fails if another process wrote between.
+                self._db.execute("begin immediate")
+                version = self.value("pragma data_version")
+                if version != self._version:
+                    self._version = version
+                    self._forget()
+                yield
+                self._db.commit()
+            except BaseException as error:
+                self._db.rollback()
+                self._forget()
+                if isinstance(error, sqlite3.Error):
+                    raise self._explain(error) from error
+                raise
+
+    def changed(self, day: date) -> None:
+        """Drop all that was derived from this day on."""
+        self.execute("delete from checkpoints where day > ?", day)
+        for watcher in self.watchers:
+            watcher(day)
+
+    def fact_changed(self, day: date, now: datetime) -> None:
+        self.changed(day)
+        if self.value("select 1 from decisions where day > ? and voided_at is null", day):
+            self.set_mark("replay", now)
+
+    def mark(self, name: str) -> datetime | None:
+        if self._marks is None:
+            rows = self.execute("select name, at from marks")
+            self._marks = {key: datetime.fromisoformat(at) for key, at in rows}
+        return self._marks.get(name)
+
+    def set_mark(self, name: str, at: datetime | None) -> None:
+        if at == self.mark(name):
+            return
+        self.execute("delete from marks where name = ?", name)
+        if at:
+            self.execute("insert into marks values (?, ?)", name, at)
+        self._marks = None
+
+    def _forget(self) -> None:
+        self._marks = None
+        for watcher in self.watchers:
+            watcher(date.min)
+
+    def _migrate(self) -> None:
+        pending = migrations.pending(self._db)
+        applied = {migration.name for migration in migrations.applied(self._db)}
+        with sqlite_utils.Database(memory=True, execute_plugins=False) as empty:
+            known = {migration.name for migration in migrations.pending(empty)}
+        if applied - known:
+            raise ScopError(f"{self._path} was written by a newer SCOP. Upgrade SCOP to open it.")
+        if pending:
+            with self.transaction():
+                migrations.apply(self._db)
+        if self._path:
+            self._db.enable_wal()
+
+    def _explain(self, error: sqlite3.Error) -> ScopError:
+        return ScopError(f"{self._path or 'The database'}: {error}. Nothing was changed.")

@@ -1,0 +1,86 @@
+"""Gathers the facts of each day into the record that bricks read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import TYPE_CHECKING, TypeVar
+
+from scop_core.day import NO_CONTEXT, PAST_DAYS, Day
+from scop_core.records import PAUSE_REASONS, Message, Reply, Workout
+from scop_core.timetable import DAY
+
+if TYPE_CHECKING:
+    from scop_core.store import Store
+
+Fact = TypeVar("Fact", Workout, Message, Reply)
+
+BATCH_DAYS = 366  # bounds the memory of a long replay
+
+
+class Days:
+    def __init__(self, store: "Store") -> None:
+        self._store = store
+        self._past: list[Day] = []  # a run of consecutive days
+        store.db.watchers.append(self._forget)
+
+    def past(self, today: date) -> tuple[Day, ...]:
+        """The PAST_DAYS before today. Each is read once, unless its facts change."""
+        first, yesterday = today - PAST_DAYS * DAY, today - DAY
+        if self._past and self._past[0].date <= first <= self._past[-1].date:
+            skipped = (first - self._past[0].date).days
+            self._past = self._past[skipped : skipped + PAST_DAYS]
+        else:
+            self._past = []
+        if len(self._past) < PAST_DAYS:
+            self._past += self.between(first + len(self._past) * DAY, yesterday)
+        return tuple(self._past)
+
+    def since(self, first: date, today: date) -> Iterator[Day]:
+        """Each day from `first` to yesterday."""
+        recent = today - PAST_DAYS * DAY
+        while first < recent:
+            last = min(first + BATCH_DAYS * DAY, recent) - DAY
+            yield from self.between(first, last)
+            first = last + DAY
+        yield from self.past(today)[(first - recent).days :]
+
+    def between(self, first: date, last: date) -> list[Day]:
+        store = self._store
+        workouts = _by_day(filter(store.workouts.counts, store.workouts.between(first, last)))
+        messages = _by_day(store.messages.between(first, last))
+        replies = _by_day(store.statements.replies(first, last))
+        decisions = {decision.day: decision for decision in store.decisions.between(first, last)}
+        contexts = store.surroundings.contexts(first, last)
+        covered = store.surroundings.covered(first, last)
+        pauses = store.statements.pauses(first, last)
+        days = []
+        for ordinal in range(first.toordinal(), last.toordinal() + 1):
+            day = date.fromordinal(ordinal)
+            decision, context = decisions.get(day), contexts.get(day, NO_CONTEXT)
+            ran_untracked = decision is not None and not decision.tracked
+            reasons = [pause.reason for pause in pauses if pause.first <= day <= pause.last]
+            reasons += [context.pause] if context.pause else []
+            days.append(
+                Day(
+                    day,
+                    known=ran_untracked or any(start <= day <= end for start, end in covered),
+                    workouts=tuple(workouts.get(day, ())),
+                    pause=max(reasons, key=PAUSE_REASONS.index) if reasons else None,  # the gravest
+                    decision=decision,
+                    messages=tuple(messages.get(day, ())),
+                    replies=tuple(replies.get(day, ())),
+                    context=context,
+                )
+            )
+        return days
+
+    def _forget(self, day: date) -> None:
+        while self._past and self._past[-1].date >= day:
+            self._past.pop()
+
+
+def _by_day(facts: Iterable[Fact]) -> dict[date | None, list[Fact]]:
+    grouped: dict[date | None, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        grouped[fact.day].append(fact)
+    return grouped

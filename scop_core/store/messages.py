@@ -1,0 +1,100 @@
+"""The schedule, and the log of what became of each message."""
+
+from datetime import date, datetime
+from typing import Any
+
+from scop_core.records import Message, MessageKind, Tone
+from scop_core.store.database import Database, instant
+
+_AS_STORED = ("id", "kind", "status", "tone", "text", "template", "reason", "attempts", "channel")
+_COLUMNS = ", ".join(("day", "due", "wake", "sent_at", "answerable", *_AS_STORED))
+_OUT = "status in ('sent', 'unknown') and kind != 'notice'"
+
+
+class Messages:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def plan(
+        self,
+        kind: MessageKind,
+        day: date,
+        due: datetime,
+        tone: Tone,
+        now: datetime,
+        text: str = "",
+        once: str | None = None,
+    ) -> None:
+        """Queue a message, unless one with the same `once` was ever queued."""
+        added = self._db.execute(
+            "insert or ignore into messages (day, kind, status, due, tone, text, wake, once,"
+            " updated_at) values (?, ?, 'planned', ?, ?, ?, ?3, ?, ?)",
+            *(day, kind, due, tone, text, once, now),
+        ).rowcount
+        if added:
+            self._db.changed(day)
+
+    def save(self, message: Message, now: datetime) -> Message:
+        self._db.execute(
+            "update messages set kind = ?, status = ?, tone = ?, text = ?, template = ?,"
+            " reason = ?, wake = ?, attempts = ?, sent_at = ?, channel = ?, answerable = ?,"
+            " updated_at = ? where id = ?",
+            *(message.kind, message.status, message.tone, message.text, message.template),
+            *(message.reason, message.wake, message.attempts, message.sent_at, message.channel),
+            *(message.answerable, now, message.id),
+        )
+        self._db.changed(message.day)
+        return message
+
+    def get(self, message_id: int) -> Message | None:
+        return next(iter(self._select("id = ?", message_id)), None)
+
+    def with_key(self, once: str) -> Message | None:
+        return next(iter(self._select("once = ?", once)), None)
+
+    def between(self, first: date, last: date) -> list[Message]:
+        condition = "day between ? and ? and status != 'voided' order by day, due, id"
+        return self._select(condition, first, last)
+
+    def due(self, now: datetime) -> list[Message]:
+        return sorted(self._select("wake <= ?", now), key=lambda message: message.due)
+
+    def next_wake(self) -> datetime | None:
+        return instant(self._db.value("select min(wake) from messages where wake is not null"))
+
+    def last_sent_at(self) -> datetime | None:
+        """When a reminder or congratulation last went out, or may have."""
+        sql = f"select sent_at from messages where {_OUT} order by sent_at desc limit 1"
+        return instant(self._db.value(sql))
+
+    def recent_templates(self, count: int) -> tuple[str, ...]:
+        sql = f"select template from messages where {_OUT} order by sent_at desc limit ?"
+        return tuple(template for (template,) in self._db.execute(sql, count))
+
+    def undo_future(self, day: date, now: datetime) -> None:
+        """Void the messages from `day` on, and revive those that only a wrong clock expired."""
+        self._db.execute(
+            "update messages set status = 'voided', wake = null, once = null where day >= ?", day
+        )
+        self._db.execute(
+            "update messages set status = 'planned', reason = '', wake = due, updated_at = ?1"
+            " where status = 'expired' and updated_at > ?1",
+            now,
+        )
+        self._db.changed(date.min)
+
+    def _select(self, condition: str, *values: object) -> list[Message]:
+        rows = self._db.execute(f"select {_COLUMNS} from messages where {condition}", *values)
+        return [_message(row) for row in rows]
+
+
+def _message(row: tuple[Any, ...]) -> Message:
+    day, due, wake, sent_at, answerable, *as_stored = row
+    return Message(
+        day=date.fromisoformat(day),
+        due=datetime.fromisoformat(due),
+        wake=instant(wake),
+        sent_at=instant(sent_at),
+        answerable=bool(answerable),
+        **dict(zip(_AS_STORED, as_stored, strict=True)),
+    )

@@ -1,0 +1,35 @@
+"""The latest failure of each plugin, brick and adapter, for `scop status` to show."""
+
+from datetime import datetime, timedelta
+
+from scop_core.records import Problem
+from scop_core.store.database import Database
+
+# A source that fails again within this time is still in the same episode.
+EPISODE = timedelta(days=7)
+
+
+class Problems:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, problem: Problem, *, is_brick: bool) -> bool:
+        """Whether it starts a new episode."""
+        sql = "select 1 from problems where source = ? and at between ? and ?"
+        ongoing = self._db.value(sql, problem.source, problem.at - EPISODE, problem.at + EPISODE)
+        sql = "replace into problems values (?, ?, ?, ?, 0)"
+        self._db.execute(sql, problem.source, problem.text, problem.at, is_brick)
+        return not ongoing
+
+    def resolve(self, source: str) -> None:
+        self._db.execute(
+            "update problems set resolved = 1 where source = ? and not resolved", source
+        )
+
+    def resolve_bricks(self) -> None:
+        self._db.execute("update problems set resolved = 1 where is_brick and not resolved")
+
+    def open(self, now: datetime) -> list[Problem]:
+        sql = "select source, text, at from problems where not resolved and at > ? order by at"
+        rows = self._db.execute(sql, now - EPISODE)
+        return [Problem(source, text, datetime.fromisoformat(at)) for source, text, at in rows]

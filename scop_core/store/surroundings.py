@@ -1,0 +1,57 @@
+"""What sources know besides workouts: which days they cover, and each day's context."""
+
+from datetime import date, datetime
+
+from scop_core.records import Context
+from scop_core.store import codec
+from scop_core.store.database import Database
+
+DaySpan = tuple[date, date]  # both included
+
+
+class Surroundings:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def cover(self, source: str, span: DaySpan | None, now: datetime) -> None:
+        """Say on which days the source would have had any workout."""
+        before = self.covered_by(source)
+        if span == before:
+            return
+        sql = "update coverage set removed_at = ? where source = ? and removed_at is null"
+        self._db.execute(sql, now, source)
+        if span:
+            self._db.execute("insert into coverage values (?, ?, ?, ?, null)", source, *span, now)
+        if span and before and span[0] == before[0]:
+            self._db.fact_changed(min(span[1], before[1]), now)
+        else:
+            self._db.fact_changed(min(each[0] for each in (span, before) if each), now)
+
+    def covered_by(self, source: str) -> DaySpan | None:
+        return next(iter(self._spans("source = ?", source)), None)
+
+    def covered(self, first: date, last: date) -> list[DaySpan]:
+        return self._spans("last >= ? and first <= ?", first, last)
+
+    def set_context(self, source: str, day: date, context: Context, now: datetime) -> None:
+        current = "day = ? and source = ? and removed_at is null"
+        body = codec.encode(context)
+        if body != self._db.value(f"select body from context where {current}", day, source):
+            self._db.execute(f"update context set removed_at = ? where {current}", now, day, source)
+            self._db.execute(
+                "insert into context values (?, ?, ?, ?, null)", day, source, body, now
+            )
+            self._db.fact_changed(day, now)
+
+    def contexts(self, first: date, last: date) -> dict[date, Context]:
+        sql = "select day, body from context where day between ? and ? and removed_at is null"
+        merged: dict[date, Context] = {}
+        for text, body in self._db.execute(f"{sql} order by day, source", first, last):
+            day, context = date.fromisoformat(text), codec.decode(body, Context)
+            merged[day] = merged[day].merged(context) if day in merged else context
+        return merged
+
+    def _spans(self, condition: str, *values: object) -> list[DaySpan]:
+        sql = f"select first, last from coverage where removed_at is null and {condition}"
+        rows = self._db.execute(sql, *values)
+        return [(date.fromisoformat(first), date.fromisoformat(last)) for first, last in rows]
