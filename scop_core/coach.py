@@ -96,16 +96,16 @@ class Coach:
             is_morning = now >= self._planner.next_morning(now)
             wake = self._store.messages.next_wake()
             is_due = wake is not None and wake <= now
-            if not (is_morning or is_due or self._store.db.mark("replay")):
-                return []
+            is_stale = self._store.db.mark("replay") is not None
 
         def current() -> datetime:
             return as_utc(clock()) if clock else now
 
         if is_morning or is_due:
             self._tracking.refresh(now)
-        self._think(current(), plan=is_morning)
-        return self._outbox.flush(current)
+        if is_morning or is_stale:
+            self._think(current(), plan=is_morning)
+        return self._outbox.flush(current) if is_morning or is_due or is_stale else []
 
     def plan(self, now: datetime) -> Decision | None:
         """Today's decision, made now if need be, even before `plan_at`. It sends nothing.
@@ -146,7 +146,7 @@ class Coach:
         now: datetime | None = None,
     ) -> Workout:
         """The same start and sport again corrects the workout. `now` defaults to its end."""
-        workout = Workout(start, float(minutes), sport, load)
+        workout = Workout(start, minutes, sport, load)
         with self._transaction():
             return self._diary.log(workout, as_utc(now or workout.end))
 
@@ -237,13 +237,13 @@ class Coach:
         with self._transaction():
             return self._store.days.between(first, last)
 
-    def problems(self, now: datetime) -> list[Problem]:
-        """What failed lately and has not worked since, and the plugins that did not load."""
+    def problems(self, now: datetime, *, ever: bool = False) -> list[Problem]:
+        """What did not load, and what failed lately and has not worked since, or `ever` failed."""
         failures = {f'plugin "{name}"': cause for name, cause in self.host.failures.items()}
         failures |= {label: failure.cause for label, failure in self.setup.broken.items()}
         current = [
             Problem(name, self._reporter.clean(text), now) for name, text in failures.items()
         ]
         with self._transaction():
-            stored = self._store.problems.open(as_utc(now))
+            stored = self._store.problems.listed(None if ever else as_utc(now))
         return current + [problem for problem in stored if problem.source not in failures]

@@ -36,7 +36,7 @@ def open_coach(path: Path, host: Host, *, check: bool = False) -> Coach:
 
 
 def tick_now(coach: Coach) -> list[Message]:
-    sent = coach.tick(_now(), clock=_now)
+    sent = coach.tick(utc_now(), clock=utc_now)
     if folder := coach.setup.person.folder:
         (folder / HEARTBEAT_FILE).touch()
     return sent
@@ -70,7 +70,7 @@ class Member:
                 if self._coach:
                     for message in tick_now(self._coach):
                         log.info("%s: Sent %s %d.", self.folder.name, message.kind, message.id)
-                    self.next_wake = self._coach.next_wake(_now())
+                    self.next_wake = self._coach.next_wake(utc_now())
             except Exception as error:  # one person's trouble must not reach another
                 log.error("%s: %s", self.folder.name, redact(describe(error)))
 
@@ -93,11 +93,11 @@ class Member:
                     self._coach = open_coach(last_good, host)
             if self._coach is None:
                 raise
-            self._coach.report_settings(f"{error} The last good settings hold.", _now())
+            self._coach.report_settings(f"{error} The last good settings hold.", utc_now())
             return
         self.close()
         self._coach = coach
-        coach.report_settings(None, _now())
+        coach.report_settings(None, utc_now())
         write_private(last_good, content)
         log.info("%s: Coaching, in %s.", self.folder.name, coach.settings.timezone)
 
@@ -118,5 +118,5 @@ def _stamps(paths: list[Path]) -> Stamps:
     return tuple(stamps)
 
 
-def _now() -> datetime:
+def utc_now() -> datetime:
     return datetime.now(UTC)

@@ -1,6 +1,6 @@
 """The facts that the coach stores. Instants are aware datetimes, and days are the person's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -50,7 +50,7 @@ def _tidy_sport(sport: str) -> str:
 @attrs.frozen
 class Workout:
     start: datetime
-    minutes: float
+    minutes: float = attrs.field(converter=float)
     sport: str = attrs.field(default="other", converter=_tidy_sport)
     load: float | None = None  # training load, where an easy hour is about 60
     source: str = "manual"  # or "reply", a file's name, or a tracker's
@@ -161,7 +161,7 @@ class Context:
 class Sync:
     """A tracker's answer."""
 
-    workouts: tuple[Workout, ...] = attrs.field(default=(), converter=tuple)
+    workouts: Sequence[Workout] = ()
     synced_until: datetime | None = None  # no workout before this instant is still to come
     context: Mapping[date, Context] = attrs.field(factory=dict)
 

@@ -12,7 +12,7 @@ from attrs import validators
 from numpy.typing import NDArray
 
 from scop_core.day import Today
-from scop_core.errors import Blame
+from scop_core.errors import PLUGIN_ERRORS, BrickFailure, describe
 from scop_core.records import TONES, Message, Notice, Span, Tone, softer
 from scop_core.timetable import MINUTE, minute_of
 
@@ -69,12 +69,15 @@ class Room:
     def left_by(cls, rules: Mapping[str, ShieldRule], today: Today) -> "Room":
         caps = {}
         for name, rule in rules.items():
-            with Blame(rule_label(name)):
+            try:
                 cap = rule.limit(today)
-                if isinstance(cap, Cap):
-                    caps[name] = cap
-                elif cap is not None:
+                if cap is None:
+                    continue
+                if not isinstance(cap, Cap):
                     raise TypeError(f"limit() must return a Cap or None, not {cap!r}")
+            except PLUGIN_ERRORS as error:
+                raise BrickFailure(rule_label(name), describe(error)) from error
+            caps[name] = cap
         return cls(today, caps)
 
     @cached_property

@@ -1,7 +1,7 @@
 """The person's clock: which day an instant belongs to, and when the coach may speak."""
 
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Literal, get_args
 from zoneinfo import ZoneInfo
 
@@ -26,6 +26,7 @@ def minute_of(clock: time | datetime) -> int:
     return clock.hour * 60 + clock.minute
 
 
+@cache
 def clock_text(minute: int) -> str:
     return f"{minute // 60 % 24:02}:{minute % 60:02}"
 

@@ -26,6 +26,7 @@ class Tracking:
         for label, tracker in self._setup.trackers.items():
             with store.db.transaction():
                 reach = store.db.mark(label)
+                store.db.set_mark("tracking", min(store.db.mark("tracking") or now, now))
             try:
                 if label in self._setup.broken:
                     raise ScopError(self._setup.broken[label].cause)
@@ -61,10 +62,9 @@ class Tracking:
         times = timetable.times(last)
         if reach < (times.open[-1].end if times.open else times.end):
             last -= DAY
-        first, known_until = store.surroundings.covered_by("trackers") or (
-            timetable.day_of(now),
-            last,
-        )
-        if known_until < timetable.day_of(now):  # else a clock that was ahead wrote it
+        today = timetable.day_of(now)
+        first, known_until = store.surroundings.covered_by("trackers") or (today, last)
+        if known_until <= today:  # else a clock that was ahead wrote it
             last = max(last, known_until)
-        store.surroundings.cover("trackers", (min(first, oldest), last), now)
+        first_asked = timetable.day_of(store.db.mark("tracking") or now)
+        store.surroundings.cover("trackers", (min(first, oldest, first_asked), last), now)

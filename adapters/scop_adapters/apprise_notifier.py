@@ -94,6 +94,8 @@ def _diagnose(lines: list[str], *, finished: bool) -> Exception:
 def _load(url: Secret) -> "apprise.Apprise | None":
     import apprise  # it takes longer to load than the rest of a command
 
-    logging.getLogger("apprise").propagate = False  # its lines quote the URLs
+    logger = logging.getLogger("apprise")
+    logger.setLevel(logging.DEBUG)  # the cause of a failure is logged at this level only
+    logger.propagate = False  # and its lines quote the URLs
     sender = apprise.Apprise()
     return sender if sender.add(url.value) else None

@@ -72,4 +72,5 @@ def _systematic(weights: Floats, dice: Dice) -> NDArray[np.intp]:
     """Evenly spaced picks along the running sum of the weights, from one random offset."""
     running = weights.cumsum(dtype=float)
     picks = (np.arange(len(weights)) + dice.uniform()) * (running[-1] / len(weights))
-    return np.searchsorted(running[:-1], picks, side="right")
+    indices: NDArray[np.intp] = running[:-1].searchsorted(picks, side="right")
+    return indices

@@ -40,13 +40,13 @@ class HardCore:
         starts = room.today.times.hour_starts - self._first
         minutes = np.arange(length)
         hours = starts.searchsorted(minutes, side="right") - 1
-        before = np.minimum(starts[hours], minutes - room.spacing + 1).clip(0)
+        before = np.maximum(np.minimum(starts[hours], minutes - (room.spacing - 1)), 0)
         earlier = mirrored.take(length - before, axis=1)  # (doses, minutes)
 
         # mix[j, k] weighs the sets that have j minutes before this one, and k after it.
         scale = [propensity.get(n, 0) / self._later[n, 0] for n in range(1, doses + 1)]
         mix = np.array([scale[j:] + [0] * j for j in range(doses)])
-        first_of_hour = np.einsum("jm,jm->m", earlier, mix @ self._starting)
+        first_of_hour = (earlier * (mix @ self._starting)).sum(axis=0)
         return np.bincount(hours, first_of_hour, minlength=len(starts)).astype(float)
 
 

@@ -19,7 +19,7 @@ def sigmoid(log_odds: Floats) -> Floats:
     return result
 
 
-def normal_noise(generator: np.random.Generator, rows: int, columns: int) -> NDArray[np.float32]:
+def normal_noise(generator: "np.random.Generator", rows: int, columns: int) -> NDArray[np.float32]:
     """Standard normal draws, looked up among 4,096 quantiles: five times as fast as NumPy's own."""
     size = rows * columns
     bits = generator.bit_generator.random_raw(-(-size // 4)).view(np.uint16)[:size]

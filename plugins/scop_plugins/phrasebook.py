@@ -75,7 +75,7 @@ def _phrasebook(table: Mapping[str, Any]) -> Phrasebook:
 
 def _texts(table: Mapping[str, Any], key: str, length: int | None = None) -> tuple[str, ...]:
     texts = table[key] if isinstance(table[key], list) else [table[key]]
-    if length not in (None, len(texts)):
+    if length and not (len(texts) == length and all(isinstance(each, str) for each in texts)):
         raise ScopError(f"{key}: Write a list of {length} texts.")
     return tuple(texts)
 

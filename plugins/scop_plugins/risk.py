@@ -17,4 +17,6 @@ class DriftRisk:
         means = chances @ belief.weights
         effects = chances - chances[0]
         effects -= (means - means[0])[:, None]
-        return Forecast(means.clip(0, 1).tolist(), (np.square(effects) @ belief.weights).tolist())
+        return Forecast(
+            np.minimum(means, 1).tolist(), (np.square(effects) @ belief.weights).tolist()
+        )

@@ -1,6 +1,8 @@
 """The `scop` command. Every subcommand comes from a plugin."""
 
+import gc
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from scop_core.cli.session import Session
 from scop_core.errors import BrickFailure, ScopError, describe, redact
 from scop_core.home import Home
 from scop_core.host import Host
+from scop_core.member import utc_now
 
 
 class Commands(click.Group):
@@ -36,11 +39,12 @@ class Commands(click.Group):
     def _start(self, ctx: click.Context) -> None:
         if ctx.obj is None:
             home = Home((ctx.params.get("home") or _default_home()).expanduser().absolute())
-            host = Host(home.plugins)
+            with redirect_stdout(sys.stderr):  # a plugin's print() must not spoil --json
+                host = Host(home.plugins)
             self.commands = {}
             for plugin, error in host.call("register_commands", {"cli": self}):
                 host.failures[plugin] = describe(error)
-            ctx.obj = Session(home, host, ctx.params.get("person"))
+            ctx.obj = Session(home, host, ctx.params.get("person"), utc_now())
             ctx.meta["scop.stdout"] = sys.stdout
 
 
@@ -61,8 +65,13 @@ def _default_home() -> Path:
 )
 @click.option("--person", metavar="NAME", help="Who this is about, if the home has several.")
 @click.version_option(package_name="scop")
-def main(home: Path | None, person: str | None) -> None:
+def scop(home: Path | None, person: str | None) -> None:
     """SCOP, a sport coach that sends few reminders, at the right times.
 
     New here? Try `scop demo`, then `scop init`.
     """
+
+
+def main() -> None:
+    gc.freeze()  # scanning the imported modules, now and at exit, is a tenth of a command's time
+    scop()

@@ -1,6 +1,6 @@
 """What every command starts from: the home, the person, and the time."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -13,16 +13,12 @@ from scop_core.host import Host
 from scop_core.member import open_coach
 
 
-def _now() -> datetime:
-    return datetime.now(UTC)
-
-
 @attrs.frozen
 class Session:
     home: Home
     host: Host
     person: str | None
-    now: datetime = attrs.field(factory=_now)
+    now: datetime
 
     @property
     def folder(self) -> Path:

@@ -13,6 +13,7 @@ from scop_core.records import ANSWERS, PAUSE_REASONS, Pause, Reply, Workout
 from scop_core.timetable import DAY, MINUTE
 
 DEFAULT_PAUSE_DAYS = 7
+ROW_ID = click.IntRange(1, 2**31)
 
 
 def _workout_text(workout: Workout) -> str:
@@ -32,7 +33,7 @@ def _pause_text(pause: Pause) -> str:
     "--at", metavar="WHEN", help='When it began: 18:30, "yesterday 7:00", 2027-01-02T18:30.'
 )
 @click.option("--undo", is_flag=True, help="Delete the last workout that you logged.")
-@click.option("--delete", type=int, metavar="ID", help="Delete one that `scop workouts` lists.")
+@click.option("--delete", type=ROW_ID, metavar="ID", help="Delete one that `scop workouts` lists.")
 @pass_session
 def log(
     session: Session, minutes: float, sport: str, at: str | None, undo: bool, delete: int | None
@@ -53,7 +54,7 @@ def log(
 @click.command()
 @click.argument("answer", type=click.Choice(ANSWERS, case_sensitive=False), required=False)
 @click.option(
-    "--to", "message_id", type=int, metavar="NUMBER", help="The message, from `scop today`."
+    "--to", "message_id", type=ROW_ID, metavar="NUMBER", help="The message, from `scop today`."
 )
 @click.option("--day", metavar="DAY", help="The day that it is about. By default, today.")
 @click.option("--undo", is_flag=True, help="Take back your last reply.")

@@ -6,7 +6,7 @@ from datetime import date
 from scop_core.store.database import Database
 
 RECENT_DAYS = 28
-RECENT_STEP = 7
+RECENT_STEP = 13
 SPARSE_STEP = 91  # a multiple of RECENT_STEP, so a recent checkpoint can stay as a sparse one
 
 

@@ -24,15 +24,18 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._lock = threading.RLock()
-        self._version = None
+        self._version: object = None
+        self.facts_version = 0  # moves on whenever a fact may have changed
         self._marks: dict[str, datetime] | None = None
         # Each is told the first day that changed, or date.min when anything may have.
         self.watchers: list[Callable[[date], None]] = []
         try:
             if path and not path.exists():
                 path.touch(mode=0o600)  # SQLite gives its side files the same mode
-            connection = sqlite3.connect(path or ":memory:", BUSY_SECONDS, check_same_thread=False)
-            self._db = sqlite_utils.Database(connection, execute_plugins=False)
+            self._connection = sqlite3.connect(
+                path or ":memory:", BUSY_SECONDS, check_same_thread=False
+            )
+            self._db = sqlite_utils.Database(self._connection, execute_plugins=False)
             self._migrate()
         except sqlite3.Error as error:
             raise self._explain(error) from error
@@ -42,9 +45,9 @@ class Database:
             self._db.close()
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
-        """Dates, and instants in UTC, may be given as they are."""
+        """For use inside a transaction. Dates, and instants in UTC, may be given as they are."""
         stored = [value.isoformat() if isinstance(value, date) else value for value in values]
-        return self._db.execute(sql, stored)
+        return self._connection.execute(sql, stored)
 
     def insert(self, sql: str, *values: object) -> int:
         return self.execute(sql, *values).lastrowid or 0
@@ -63,13 +66,13 @@ class Database:
     def transaction(self) -> Iterator[None]:
         """All or nothing, one thread and one process at a time."""
         with self._lock:
-            if self._db.conn.in_transaction:
+            if self._connection.in_transaction:
                 yield
                 return
             try:
                 # A deferred BEGIN that reads, then writes, fails if another process wrote between.
-                self._db.execute("begin immediate")
-                version = self.value("pragma data_version")
+                self._connection.execute("begin immediate")
+                version = self._path and self.value("pragma data_version")
                 if version != self._version:
                     self._version = version
                     self._forget()
@@ -89,6 +92,7 @@ class Database:
             watcher(day)
 
     def fact_changed(self, day: date, now: datetime) -> None:
+        self.facts_version += 1
         self.changed(day)
         if self.value("select 1 from decisions where day > ? and voided_at is null", day):
             self.set_mark("replay", now)
@@ -109,6 +113,7 @@ class Database:
 
     def _forget(self) -> None:
         self._marks = None
+        self.facts_version += 1
         for watcher in self.watchers:
             watcher(date.min)
 

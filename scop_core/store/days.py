@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import TYPE_CHECKING, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from scop_core.day import NO_CONTEXT, PAST_DAYS, Day
-from scop_core.records import PAUSE_REASONS, Message, Reply, Workout
+from scop_core.records import PAUSE_REASONS, Context, Message, Pause, Reply, Workout
 from scop_core.timetable import DAY
 
 if TYPE_CHECKING:
@@ -17,10 +18,20 @@ Fact = TypeVar("Fact", Workout, Message, Reply)
 BATCH_DAYS = 366  # bounds the memory of a long replay
 
 
+class _Facts(NamedTuple):
+    workouts: dict[date | None, list[Workout]]
+    replies: dict[date | None, list[Reply]]
+    contexts: dict[date, Context]
+    covered: list[tuple[date, date]]
+    pauses: list[Pause]
+
+
 class Days:
     def __init__(self, store: "Store") -> None:
         self._store = store
         self._past: list[Day] = []  # a run of consecutive days
+        # Today is read again for each message, when mostly only its messages have changed.
+        self._facts = lru_cache(maxsize=1)(self._read_facts)
         store.db.watchers.append(self._forget)
 
     def past(self, today: date) -> tuple[Day, ...]:
@@ -46,13 +57,11 @@ class Days:
 
     def between(self, first: date, last: date) -> list[Day]:
         store = self._store
-        workouts = _by_day(filter(store.workouts.counts, store.workouts.between(first, last)))
+        workouts, replies, contexts, covered, pauses = self._facts(
+            first, last, store.db.facts_version
+        )
         messages = _by_day(store.messages.between(first, last))
-        replies = _by_day(store.statements.replies(first, last))
         decisions = {decision.day: decision for decision in store.decisions.between(first, last)}
-        contexts = store.surroundings.contexts(first, last)
-        covered = store.surroundings.covered(first, last)
-        pauses = store.statements.pauses(first, last)
         days = []
         for ordinal in range(first.toordinal(), last.toordinal() + 1):
             day = date.fromordinal(ordinal)
@@ -73,6 +82,16 @@ class Days:
                 )
             )
         return days
+
+    def _read_facts(self, first: date, last: date, _version: int) -> _Facts:
+        store = self._store
+        return _Facts(
+            _by_day(filter(store.workouts.counts, store.workouts.between(first, last))),
+            _by_day(store.statements.replies(first, last)),
+            store.surroundings.contexts(first, last),
+            store.surroundings.covered(first, last),
+            store.statements.pauses(first, last),
+        )
 
     def _forget(self, day: date) -> None:
         while self._past and self._past[-1].date >= day:

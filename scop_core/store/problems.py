@@ -29,7 +29,8 @@ class Problems:
     def resolve_bricks(self) -> None:
         self._db.execute("update problems set resolved = 1 where is_brick and not resolved")
 
-    def open(self, now: datetime) -> list[Problem]:
-        sql = "select source, text, at from problems where not resolved and at > ? order by at"
-        rows = self._db.execute(sql, now - EPISODE)
+    def listed(self, now: datetime | None) -> list[Problem]:
+        """Those still open at `now`, or else all."""
+        sql = "select source, text, at from problems where ?1 is null or (not resolved and at > ?1)"
+        rows = self._db.execute(f"{sql} order by at", now and now - EPISODE)
         return [Problem(source, text, datetime.fromisoformat(at)) for source, text, at in rows]
