@@ -1,0 +1,118 @@
+import csv
+import sqlite3
+
+import pytest
+
+CLEAN = "start,minutes,sport\n2026-11-03T18:30,45,run\n2026-11-25T07:05,90.5,ride\n"
+EXPECTED = [("2026-11-03T18:30:00+01:00", 45, "run"), ("2026-11-25T07:05:00+01:00", 90.5, "ride")]
+
+
+@pytest.fixture
+def load(scop, tmp_path):
+    scop("init", "--timezone", "Europe/Paris", "--yes")
+
+    def load(content, *options, fails=False):
+        path = tmp_path / "log.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        output = scop("import", path, *options, fails=fails)
+        return output, [(w["start"], w["minutes"], w["sport"]) for w in scop.json("workouts")]
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN + CLEAN,
+        "Log;;\n\nSTART; Minutes ;Sport\n;;\n03.11.2026 18:30;45;Run\n25.11.2026 7:05;90,5;RIDE\n",
+        'sport,note,"minutes",start\n'
+        'ride,"a, b\nc",1:30:30,11/25/26 7:05 AM\nrun,,45 min,11/3/26 6:30 PM',
+        "Date,Time,Duration (min),Activity\n"
+        "3 Nov 2026,18:30,0:45,run\n2026/11/25,07:05,1h30.5,ride\n",
+        "start,minutes,sport\n2026-11-03T17:30Z,45,run\n2026-11-25 01:05:00 -0500,90.5,ride\n",
+    ],
+)
+def test_a_log_reads_the_same_however_it_was_saved(load, text):
+    assert load(text)[1] == EXPECTED
+
+
+def test_a_date_with_no_time_stays_on_its_day(load, scop):
+    load("start,minutes\n2026-11-03,30\n")
+    assert scop.json("workouts")[0]["day"] == "2026-11-03"
+
+
+def test_an_ambiguous_date_is_not_guessed(load):
+    text = "start,minutes,sport\n03/11/2026 18:30,45,run\n"
+    output, workouts = load(text, fails=True)
+    assert ("--date-order" in output, workouts) == (True, [])
+    assert load(text, "--date-order", "dmy")[1] == EXPECTED[:1]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("yesterday,30,run", "not a date"),
+        ("2026-11,30,run", "not a date"),
+        ("18:30,30,run", "not a date"),
+        ("2026-02-30T10:00,30,run", "not a date"),
+        ("2026-11-10 10:00 EST,30,run", "ambiguous"),
+        ("0202-11-10T10:00,30,run", "year 202"),
+        ("2062-11-10T10:00,30,run", "future"),
+        ("2026-11-10T10:00,long,run", "not a length"),
+        ("2026-11-10T10:00,,run", "not a length"),
+        ("2026-11-10T10:00,-5,run", "not a length"),
+        ("2026-11-10T10:00,1:30,run", "hours or minutes"),
+        ("2026-11-10T10:00,99999,run", "at most"),
+        ("2026-11-10T10:00,45,5,run", "more cells"),
+        ('2026-11-10T10:00,30,"run', "quotes"),
+    ],
+)
+def test_a_bad_row_is_reported_by_line_and_the_rest_is_kept(load, row, cause):
+    header, first, second = CLEAN.splitlines()
+    output, workouts = load("\n".join([header, first, "", row, second]), fails=True)
+    assert "log.csv, line 4: " in output
+    assert cause in output
+    assert workouts == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "No header"),
+        ("a,b\n1,2", "No header"),
+        ("start,minutes\n", "no workout"),
+        (b"\xff\xfe", "UTF-8"),
+    ],
+)
+def test_a_bad_file_is_named(load, content, cause):
+    assert cause in load(content, fails=True)[0]
+
+
+def test_a_missing_file_stops_no_other(load, scop, tmp_path):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder/LOG.CSV").write_text(CLEAN)
+    reports = scop.json("import", tmp_path / "absent.csv", tmp_path / "folder", fails=True)
+    assert [(report["added"], len(report["errors"])) for report in reports] == [(0, 1), (2, 0)]
+
+
+def test_importing_twice_changes_nothing_and_sends_nothing(load, scop):
+    text = CLEAN + "2026-11-03T18:30,44,run\n"
+    dumps = []
+    for _ in range(2):
+        assert load(text)[1] == EXPECTED
+        dumps.append(list(sqlite3.connect(scop.home / "me/coach.db").iterdump()))
+    assert dumps[0] == dumps[1]
+    assert scop.json("decisions") == []
+
+
+def test_every_real_history_imports_whole(histories, scop):
+    for path in histories:
+        scop("init", path.stem, "--timezone", "Europe/Paris", "--yes")
+        scop("--person", path.stem, "import", path)
+        rows = csv.DictReader(dict.fromkeys(path.read_text().splitlines()))  # one has a row twice
+        minutes = [workout["minutes"] for workout in scop.json("--person", path.stem, "workouts")]
+        assert sorted(minutes) == sorted(float(row["minutes"]) for row in rows)

@@ -1,0 +1,172 @@
+import subprocess
+import sys
+from datetime import datetime
+
+import pytest
+
+from scop_core import Coach
+
+
+@pytest.fixture
+def ada(scop):
+    """Set up in Paris, where it is Monday at 10:00."""
+    scop("init", "ada", "--timezone", "Europe/Paris", "--yes")
+    return scop
+
+
+def test_init_writes_private_settings_with_a_fresh_seed(ada):
+    ada("init", "bob", "--yes")
+    paths = [ada.home / name / "settings.toml" for name in ("ada", "bob")]
+    assert [path.stat().st_mode & 0o777 for path in (paths[0], paths[0].parent)] == [0o600, 0o700]
+    assert len({Coach.open(path.parent).settings.seed for path in paths}) == 2
+    assert "already set up" in ada("init", "ada", "--yes", fails=True)
+
+
+def test_init_asks_again_after_a_wrong_answer(scop):
+    answers = [
+        "Zoé",
+        "Europe/Pari",
+        "Europe/Paris",
+        "fr",
+        "18:00-01:00",
+        "Saturday, sunday",
+        "three",
+    ]
+    answers += ["3", "nonsense", 'json://127.0.0.1/a"b']
+    output = scop("init", typed="\n".join(answers) + "\n")
+    assert 'Did you mean "Europe/Paris"?' in output
+    assert "cannot read URL number 1" in output
+    with Coach.open(scop.home / "Zoé") as coach:
+        settings = coach.settings
+        assert (settings.language, settings.weekly_goal) == ("fr", 3)
+        assert settings.rest_days == ("saturday", "sunday")
+        assert coach.setup.secrets == ('json://127.0.0.1/a"b',)
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["today"], "scop init"),
+        (["run"], "scop init"),
+        (["init"], "--yes"),
+        (["init", "../up", "--yes"], "cannot be a name"),
+        (["init", "plugins", "--yes"], "cannot be a name"),
+        (["init", "--timezone", "Europe/Pari", "--yes"], "Europe/Paris"),
+    ],
+)
+def test_mistakes_before_anyone_is_set_up(scop, words, advice):
+    assert advice in scop(*words, fails=True)
+    assert not scop.home.exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("--person adda today", 'Did you mean "ada"'),
+        ("log 0", "above 0"),
+        ("log nan", "above 0"),
+        ("log 30 --at 23:00", "future"),
+        ("log 30 --at soon", "not a day"),
+        ("log 30 --at 2027-13-01T10:00", "not a date"),
+        ("log --undo", "none to undo"),
+        ("log --delete 7", "no workout 7"),
+        ("log --delete 99999999999999999999", "--delete"),
+        ("reply", "Give an answer"),
+        ("reply later", "none to move"),
+        ("reply done --day tomorrow", "future"),
+        ("reply --undo", "no reply"),
+        ("pause --until 2026-01-01", "before it starts"),
+        ("pause --until 9999-12-31", "too far"),
+        ("pause --days 2 --until friday", "not both"),
+        ("pause --undo", "no pause"),
+    ],
+)
+def test_a_mistake_gives_its_cause(ada, words, advice):
+    assert advice in ada(*words.split(), fails=True)
+
+
+def test_people_are_kept_apart(ada):
+    ada("init", "bob", "--yes")
+    assert "--person" in ada("workouts", fails=True)
+    ada("--person", "bob", "log")
+    assert [len(ada.json("--person", name, "workouts")) for name in ("ada", "bob")] == [0, 1]
+
+
+def test_json_has_the_articles_fields(ada):
+    today, status = ada.json("today"), ada.json("status")
+    assert ada.json("today") == today
+    assert ada.json("decisions") == [today]
+    assert (today["day"], today["drawn_dose"], today["floor"]) == ("2027-01-04", 1, 1)
+    assert list(today["propensity"]) == list(today["utilities"]) == list("0123456")
+    assert len(today["times"]) == len(today["tone"]) == 1
+    assert 0 < today["p0"] < 1
+    assert (status["particles"], status["state"]) == (1000, today["state"])
+    assert set(status["state"]["weariness"]) == {"mean", "std"}
+
+
+def test_log_backdates_lists_and_undoes(ada):
+    ada("log", 45, "Run", "--at", "yesterday 18:30")
+    assert "does not count" in ada("log", 5, "walk", "--at", "friday")
+    listed = [(each["start"], each["minutes"], each["sport"]) for each in ada.json("workouts")]
+    assert listed == [
+        ("2027-01-01T12:00:00+01:00", 5, "walk"),
+        ("2027-01-03T18:30:00+01:00", 45, "run"),
+    ]
+    assert "too short" in ada("workouts")
+    ada("log", "--undo")
+    assert [each["sport"] for each in ada.json("workouts")] == ["run"]
+
+
+def test_a_day_from_the_command_line(ada):
+    assert "is not running" in ada("today")
+    ada.now = datetime.fromisoformat(ada.json("today")["instants"][0])
+    (message,) = ada.json("tick")
+    assert message["text"] in ada("today")
+    assert "will not come again" in ada("reply", "later")
+    assert "counts as a workout" in ada("reply", "done")
+    assert "This week: 1 workout" in ada("status")
+    assert message["tone"] in ada("decisions")
+
+
+def test_tick_prints_messages_when_no_notifier_is_chosen(ada):
+    ada.now = datetime.fromisoformat(ada.json("today")["instants"][0])
+    assert "[ada] " in ada("tick")
+
+
+def test_today_shows_what_will_become_of_the_plan(ada):
+    ada("today")
+    ada("log")
+    assert "to become congratulations" in ada("today")
+    ada("pause", "illness", "--from", "saturday", "--until", "wednesday")
+    assert "to be cancelled: you are ill" in ada("today")
+    assert [(p["first"], p["last"]) for p in ada.json("status")["pauses"]] == [
+        ("2027-01-02", "2027-01-06")
+    ]
+    ada("resume")
+    assert ada.json("status")["pauses"] == []
+
+
+def test_plugins_shows_what_is_in_use_even_beside_a_broken_one(ada):
+    (ada.home / "plugins").mkdir()
+    (ada.home / "plugins/bad.py").write_text("1 / 0")
+    listing = ada.json("plugins")
+    in_use = {brick["name"]: brick["in_use"] for brick in listing["bricks"]}
+    assert (in_use["ordinal"], in_use["apprise"]) == (True, False)
+    assert "ZeroDivisionError" in listing["failures"]["bad.py"]
+    assert all("bad.py" in ada(command) for command in ("plugins", "status", "today"))
+
+
+def test_json_is_alone_on_standard_output_whatever_a_plugin_prints(ada):
+    (ada.home / "plugins").mkdir()
+    noisy = "from scop_core import *\nprint('loading')\n@hookimpl\ndef dose_drawn(): print('drawn')"
+    (ada.home / "plugins/noisy.py").write_text(noisy)
+    assert ada.json("today")["day"] == "2027-01-04"
+
+
+def test_today_loads_no_slow_library(ada):
+    script = "import sys, atexit; atexit.register(lambda: print(*sys.modules)); "
+    script += "from scop_core.cli.main import main; main()"
+    command = [sys.executable, "-c", script, "--home", ada.home, "today"]
+    modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "numpy" in modules
+    assert not {"apprise", "apscheduler", "tabulate", "requests"} & set(modules)

@@ -1,0 +1,103 @@
+"""The conformance kit passes every built-in brick, and catches the usual mistakes."""
+
+import random
+
+import attrs
+import numpy as np
+import pytest
+
+from scop_core import Cap, Draw, Sync, Text, Workout
+from scop_core.host import Host
+from scop_core.testing import check_brick
+from scop_plugins.hard_core import HardCore
+from tests.helpers import (
+    at,
+)
+
+BUILT_IN = [o for o in Host().offers if o.plugin == "scop_plugins" and o.kind != "preset"]
+
+
+@pytest.mark.parametrize("offer", BUILT_IN, ids=lambda offer: f"{offer.kind}-{offer.name}")
+def test_built_in_bricks_pass(offer):
+    assert check_brick(offer.kind, offer.item) is None
+
+
+class Unseeded:
+    def limit(self, today):
+        return Cap(random.randint(0, 2), reason="luck")
+
+
+class NotRenormalised:
+    def draw(self, morning, minutes, dice):
+        tones = morning.room.tones
+        return Draw(tuple(tones[dice.pick([1] * len(tones))] for _ in minutes), 0.2 ** len(minutes))
+
+
+class RawWeights(HardCore):
+    def draw(self, dose, dice):
+        return Draw(super().draw(dose, dice).values, len(self._room.minutes) ** -dose)
+
+
+class LogsRawWeights:
+    def schedule(self, morning):
+        return RawWeights(np.ones(len(morning.room.open)), morning.room)
+
+
+@attrs.define
+class Count:
+    days: int = 0
+
+
+class Mutating:
+    def start(self):
+        return Count()
+
+    def update(self, state, day):
+        state.days += 1
+        return state
+
+    def limit(self, today):
+        return None
+
+
+class Monotonous:
+    def write(self, brief, dice):
+        return Text("Go.")
+
+    def translate(self, notice):
+        return notice.text
+
+
+class Crashing:
+    def limit(self, today):
+        return Cap(int(1 / len(today.yesterday.workouts)), reason="maths")
+
+
+class Forgetful:
+    def fetch(self, since, now):
+        return Sync([Workout(at("2020-01-01", "18:00"), 30, source_id=str(random.random()))])
+
+
+class Boolean:
+    takes_replies = False
+
+    def send(self, message):
+        return False
+
+
+@pytest.mark.parametrize(
+    ("kind", "cls", "advice"),
+    [
+        ("shield", Unseeded, "Take chance from `dice`"),
+        ("shield", Mutating, "changed its old state"),
+        ("shield", Crashing, "ZeroDivisionError"),
+        ("tone", NotRenormalised, "renormalised"),
+        ("timing", LogsRawWeights, "probabilit"),
+        ("wording", Monotonous, "one text"),
+        ("tracker", Forgetful, "source_id"),
+        ("notifier", Boolean, "raise Undelivered"),
+    ],
+)
+def test_the_kit_names_the_mistake(kind, cls, advice):
+    with pytest.raises(AssertionError, match=advice):
+        check_brick(kind, cls)
