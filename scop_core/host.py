@@ -23,7 +23,7 @@ class Host:
     def __init__(self, folder: Path | None = None, extra: Iterable[object] = ()) -> None:
         self._manager = pluggy.PluginManager("scop")
         self._manager.add_hookspecs(hookspecs)
-        self._hooks = list(vars(self._manager.hook))
+        self.hooks = list(vars(self._manager.hook))
         self.offers: list[Offer] = []
         self.failures: dict[str, str] = {}  # by plugin
         for entry in sorted(entry_points(group="scop"), key=lambda entry: entry.name):
@@ -63,8 +63,8 @@ class Host:
             plugin = load()
             self._manager.register(plugin, name)
             # check_pending() finds these too, but cannot suggest the right name.
-            for hook in set(self.hooks_of(name)) - set(self._hooks):
-                raise ScopError(f'There is no hook "{hook}". {suggest(hook, self._hooks)}')
+            for hook in set(self.hooks_of(name)) - set(self.hooks):
+                raise ScopError(f'There is no hook "{hook}". {suggest(hook, self.hooks)}')
             registry = Registry(name)
             self._only(plugin, "register_bricks")(register=registry)
             self.offers += registry.offers

@@ -15,7 +15,7 @@ MAX_CELL_LENGTH = 100
 _NOON = 12  # of a date with no time, as midnight would fall in the day before
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d\d(?:\d\d)?(?!\d)")
 _CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
-_NUMBER = r"\d+(?:[.,]\d+)?"
+_NUMBER = r"\d+(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
 _UNITS = re.compile(
     rf"(?:({_NUMBER}) ?h(?:ours?|rs?)? ?)?(?:({_NUMBER}) ?(?:m|mn|mins?\.?|minutes?|')?)?"
 )
@@ -72,6 +72,7 @@ def _offset(name: str | None, seconds: int | None) -> int | None:
 def parse_minutes(text: str) -> float:
     """45, 45.5, 45,5, 45 min, 1h30 or 0:45:00."""
     cell = " ".join(text[:MAX_CELL_LENGTH].lower().split())
+    cell = re.sub(r"^(\d) (?=\d{3}\b)", r"\1", cell)  # a space as the thousands mark
     if clock := _CLOCK.fullmatch(cell):
         if clock[3] is None and int(clock[1]):
             raise ScopError(f'"{text}" could be hours or minutes. Write minutes, or h:mm:ss.')

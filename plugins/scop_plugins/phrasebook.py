@@ -35,7 +35,7 @@ class Phrasebook:
 
 
 def load_phrasebook(person: Person) -> Phrasebook:
-    language = person.settings.language.lower()
+    language = person.settings.language
     languages = {path.stem: path for path in TEXTS.glob("*.toml")}
     if language not in languages:
         raise ScopError(

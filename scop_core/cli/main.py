@@ -1,6 +1,7 @@
 """The `scop` command. Every subcommand comes from a plugin."""
 
 import gc
+import io
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -74,4 +75,6 @@ def scop(home: Path | None, person: str | None) -> None:
 
 def main() -> None:
     gc.freeze()  # scanning the imported modules, now and at exit, is a tenth of a command's time
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has the bars' characters
     scop()

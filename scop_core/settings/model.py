@@ -16,12 +16,16 @@ from scop_core.timetable import MINUTE, Timetable, Weekday, Window
 DEFAULT_WINDOW = parse_window(DEFAULT_HOURS)
 
 
+def _lower(text: str) -> str:
+    return text.strip().lower()
+
+
 @attrs.frozen(kw_only=True)
 class Settings:
     timezone: ZoneInfo
     preset: str = "classic"
     seed: int = option(0, 0, 2**63 - 1)
-    language: str = "en"
+    language: str = attrs.field(default="en", converter=_lower)
     day_start: time = time(4)
     window: Window = DEFAULT_WINDOW
     plan_at: time | None = None

@@ -28,6 +28,7 @@ def load(scop, tmp_path):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t"),
         CLEAN + CLEAN,
+        CLEAN.replace("90.5", "9.05E+01"),
         "Log;;\n\nSTART; Minutes ;Sport\n;;\n03.11.2026 18:30;45;Run\n25.11.2026 7:05;90,5;RIDE\n",
         'sport,note,"minutes",start\n'
         'ride,"a, b\nc",1:30:30,11/25/26 7:05 AM\nrun,,45 min,11/3/26 6:30 PM',

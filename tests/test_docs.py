@@ -1,0 +1,122 @@
+"""The manual's examples run, and nothing that users can set or call is missing from it."""
+
+import json
+import re
+import sys
+import tomllib
+from types import ModuleType
+
+import attrs
+import click
+import pytest
+
+from scop_core import Coach, Decision, Settings
+from scop_core.cli.main import scop
+from scop_core.host import Host
+from scop_core.settings.options import options_of
+from scop_core.settings.values import converter
+from tests.helpers import DAY, MONDAY, ROOT, at, make_coach, open_coach, run_days
+
+PAGES = {path.stem: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md")}
+BUILT_IN = ("scop_core", "scop_plugins", "scop_adapters", "scop_lab")
+OFFERS = [o for o in Host().offers if o.plugin in BUILT_IN and o.kind != "preset"]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+
+
+def run_examples(page):
+    module = sys.modules[f"docs_{page}"] = ModuleType(f"docs_{page}")
+    exec("\n".join(blocks(page, "python")), vars(module))
+    return module
+
+
+def default_cell(field):
+    return f"`{json.dumps(converter.unstructure(field.default))}`"
+
+
+def test_the_api_example_runs():
+    assert run_examples("architecture").messages[0].kind == "reminder"
+
+
+def test_the_plugin_examples_run(tmp_path, capsys):
+    examples = run_examples("plugins")
+    inbox = examples.Inbox(open_coach(tmp_path).setup.person)
+    (message,) = run_days(make_coach("09:00", plugins=[examples]), MONDAY, 1)
+    inbox.send(message)
+    assert (tmp_path / "inbox.txt").read_text() == f"{message.text}\n"
+    assert "me Left alone" in capsys.readouterr().out
+
+
+def test_the_tutorial_works_as_written(scop):
+    scop("init", "--timezone", "UTC", "--yes")
+    (scop.home / "plugins").mkdir()
+    (scop.home / "plugins/two_days.py").write_text(blocks("plugins", "python")[0])
+    (scop.home / "plugins/total.py").write_text(
+        "from scop_core import hookimpl\n" + blocks("plugins", "python")[-1]
+    )
+    with (scop.home / "me/settings.toml").open("a") as settings:
+        settings.write(blocks("plugins", "toml")[0])
+    for day in ("friday", "saturday", "sunday"):
+        scop("log", "--at", day)
+    assert "No reminder, because you trained 3 days in a row." in scop("today")
+    assert scop("total") == "90.0\n"
+
+
+@pytest.mark.parametrize(
+    "text", [*blocks("settings", "toml"), (ROOT / "config/settings.toml").read_text("utf-8")]
+)
+def test_example_settings_are_valid(text):
+    coach = Coach.in_memory({"timezone": "UTC"} | tomllib.loads(text))
+    coach.setup.check_adapters()
+    assert coach.plan(at(MONDAY + DAY, "17:30")).available
+
+
+def test_the_wording_and_csv_examples_are_valid(scop, tmp_path):
+    scop("init", "--yes")
+    (scop.home / "me/wording.toml").write_text(blocks("settings", "toml wording")[0])
+    (tmp_path / "log.csv").write_text(blocks("commands", "csv")[0])
+    assert "2 workouts added" in scop("import", tmp_path / "log.csv")
+
+
+@pytest.mark.parametrize("key", options_of(Settings))
+def test_each_setting_is_documented_with_its_default(key):
+    field = options_of(Settings)[key]
+    has_plain_default = field.default not in (attrs.NOTHING, None) and key != "window"
+    assert f"| `{key}` | {default_cell(field) if has_plain_default else ''}" in PAGES["settings"]
+
+
+@pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: f"{offer.kind}-{offer.name}")
+def test_each_brick_and_constant_is_documented(offer):
+    page = PAGES["settings" if offer.kind == "notifier" else "model"]
+    assert f"`{offer.name}`" in page
+    for key, field in options_of(offer.item).items():
+        if origin := field.metadata.get("origin"):
+            section = page.partition(f"{offer.kind} `{offer.name}`")[2].partition("\n#")[0]
+            assert f"| `{key}` | {default_cell(field)} | {origin} |" in section
+        else:
+            assert f"`{key}`" in page
+
+
+def test_each_command_option_hook_and_field_is_documented(tmp_path):
+    context = click.Context(scop)
+    context.params["home"] = tmp_path
+    commands = {name: scop.get_command(context, name) for name in scop.list_commands(context)}
+    options = {
+        p.opts[0] for c in commands.values() for p in c.params if isinstance(p, click.Option)
+    }
+    fields = {f"`{field.name}`" for field in attrs.fields(Decision)}
+    wanted = {f"scop {name}" for name in commands} | options | fields
+    assert {each for each in wanted if each not in PAGES["commands"]} == set()
+    assert {hook for hook in Host().hooks if f"`{hook}`" not in PAGES["plugins"]} == set()
+
+
+def test_links_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+                assert anchor in [title.lower().replace(" ", "-") for title in titles]
