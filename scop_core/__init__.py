@@ -48,6 +48,7 @@ from scop_core.settings.options import option
 from scop_core.settings.setup import read_toml
 from scop_core.settings.values import Secret
 from scop_core.shield import Cap, Room, ShieldRule, Verdict
+from scop_core.store.workouts import Tally
 from scop_core.timetable import DayTimes
 
 __all__ = [
@@ -97,6 +98,7 @@ __all__ = [
     "ShieldRule",
     "Span",
     "Sync",
+    "Tally",
     "Text",
     "Timing",
     "Today",

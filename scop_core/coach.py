@@ -10,6 +10,7 @@ from scop_core import clock_guard
 from scop_core.day import Day, Today
 from scop_core.decision import Decision
 from scop_core.diary import Diary
+from scop_core.errors import BrickFailure
 from scop_core.home import DATABASE_FILE, SETTINGS_FILE, Home, keep_private
 from scop_core.host import Host
 from scop_core.memory import Memory
@@ -193,6 +194,7 @@ class Coach:
         with self._transaction():
             if error is None:
                 self._store.problems.resolve("settings")
+                self._store.messages.withdraw("settings", "it was put right", as_utc(now))
             elif self._reporter.problem("settings", error, as_utc(now)):
                 text = "Your new settings have a mistake, so the old ones hold. Run `scop status`."
                 self._reporter.notice(Notice("settings", str(now), text), as_utc(now))
@@ -201,8 +203,11 @@ class Coach:
 
     def today(self, now: datetime) -> Today:
         """The belief, the week and the day so far. Raises BrickFailure if a brick cannot learn."""
-        with self._transaction():
-            return self._memory.today(as_utc(now))
+        try:
+            with self._transaction():
+                return self._memory.today(as_utc(now))
+        except BrickFailure as failure:
+            raise BrickFailure(failure.brick, self._reporter.clean(failure.cause)) from None
 
     def decision(self, day: date | str) -> Decision | None:
         day = date.fromisoformat(day) if isinstance(day, str) else day

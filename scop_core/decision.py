@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Any
 
 import attrs
 
 from scop_core.belief import Estimate
-from scop_core.records import Span, Tone
+from scop_core.records import Json, Span, Tone
 
 
 @attrs.frozen
@@ -54,4 +53,4 @@ class Decision:
     limits: tuple[Limit, ...] = ()
     open_spans: tuple[Span, ...] = ()  # what the shield left of the day
     rolls: Mapping[str, tuple[float, ...]] = attrs.field(factory=dict)  # by stage
-    settings: Mapping[str, Any] = attrs.field(factory=dict)  # with each brick's name and options
+    settings: Json = attrs.field(factory=dict)  # with each brick's name and options

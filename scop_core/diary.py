@@ -137,8 +137,7 @@ class Diary:
     def _drop_repeat(self, reply: Reply, reason: str, now: datetime) -> None:
         repeat = self._store.messages.with_key(f"later {reply.id}")
         if repeat and repeat.wake:
-            dropped = attrs.evolve(repeat, status="cancelled", reason=reason, wake=None)
-            self._store.messages.save(dropped, now)
+            self._store.messages.cancel(repeat, reason, now)
 
     def _cover_history(self, now: datetime) -> None:
         """Workouts logged by hand from before the coach started are a history too."""

@@ -14,6 +14,8 @@ Status = Literal["planned", "sent", "unknown", "undelivered", "cancelled", "expi
 Answer = Literal["done", "later", "skip", "too_much", "injured"]
 PauseReason = Literal["break", "holiday", "illness", "injury"]
 
+Json = Mapping[str, Any]  # of text, numbers, lists and more of the same
+
 TONES: tuple[Tone, ...] = get_args(Tone)  # sternest first
 ANSWERS: tuple[Answer, ...] = get_args(Answer)
 PAUSE_REASONS: tuple[PauseReason, ...] = get_args(PauseReason)
@@ -142,7 +144,7 @@ class Context:
     )
     overloaded: bool | None = None
     pause: PauseReason | None = None
-    extra: Mapping[str, Any] = attrs.field(factory=dict)  # any JSON, such as the weather
+    extra: Json = attrs.field(factory=dict)  # any JSON, such as the weather
 
     def merged(self, other: "Context") -> "Context":
         """Both sources' view. Where they disagree, the more careful one wins."""

@@ -27,7 +27,16 @@ json_option = click.option(
 def print_json(data: object) -> None:
     """Records, dates and datetimes may be given as they are."""
     stdout = click.get_current_context().meta["scop.stdout"]
-    click.echo(json.dumps(plain(data), indent=2 if stdout.isatty() else None), file=stdout)
+    click.echo(
+        json.dumps(data, default=_plain_record, indent=2 if stdout.isatty() else None), file=stdout
+    )
+
+
+def _plain_record(record: object) -> object:
+    written = plain(record)
+    if written is record:
+        raise TypeError(f"a {type(record).__name__} cannot be written as JSON")
+    return written
 
 
 def heading(text: str) -> None:

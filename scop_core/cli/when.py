@@ -11,10 +11,13 @@ _OFFSETS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
 def parse_day(text: str, today: date, *, ahead: bool = False) -> date:
-    """An ISO date, yesterday, today, tomorrow, or the last (or next) such weekday."""
+    """An ISO date, yesterday, today, tomorrow, or a weekday: the last such, unless `ahead`."""
     word = text.strip().lower()
     if word in _OFFSETS:
         return today + _OFFSETS[word] * DAY
+    if word.startswith(("next ", "last ")):
+        ahead = word.startswith("next")
+        today, word = today + (DAY if ahead else -DAY), word[5:].strip()
     for number, weekday in enumerate(WEEKDAYS):
         if word in (weekday, weekday[:3]):
             direction = 1 if ahead else -1

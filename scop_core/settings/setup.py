@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 import attrs
 
@@ -76,14 +76,15 @@ def set_up(
     table: Mapping[str, Any], host: Host, name: str, folder: Path | None, origin: object
 ) -> Setup:
     """`origin` is the file that errors name."""
+    secrets: list[str] = []
     try:
         own = {key: value for key, value in table.items() if key not in SECTIONS}
-        return _assemble(Person(name, folder, fill(Settings, own, SECTIONS)), table, host)
+        return _assemble(Person(name, folder, fill(Settings, own, SECTIONS)), table, host, secrets)
     except ScopError as error:
-        raise ScopError(f"{origin}: {redact(str(error))}") from None
+        raise ScopError(f"{origin}: {redact(str(error), secrets)}") from None
 
 
-def _assemble(person: Person, table: Mapping[str, Any], host: Host) -> Setup:
+def _assemble(person: Person, table: Mapping[str, Any], host: Host, secrets: list[str]) -> Setup:
     try:
         preset = _find(host, "preset", "preset", person.settings.preset)
     except BrickFailure as failure:
@@ -94,7 +95,7 @@ def _assemble(person: Person, table: Mapping[str, Any], host: Host) -> Setup:
         try:
             cls = _find(host, choice.kind, choice.key, choice.name)
             if choice.enabled:
-                made[choice] = _make(cls, choice, person)
+                made[choice] = _make(cls, choice, person, secrets)
         except BrickFailure as failure:
             if choice.enabled:
                 made[choice], broken[choice.label] = _Absent(failure), failure
@@ -122,7 +123,7 @@ def _assemble(person: Person, table: Mapping[str, Any], host: Host) -> Setup:
             **{choice.kind: entry(choice, brick) for choice, brick in singles},
             "shield": {choice.slot: entry(choice, rule) for choice, rule in rules},
         },
-        secrets=tuple(secret for item in made.values() for secret in _secrets(item)),
+        secrets=tuple(secrets),
     )
 
 
@@ -142,9 +143,10 @@ def _find(host: Host, kind: str, key: str, name: str) -> Any:
     raise ScopError(f'{key}: There is no {kind} "{name}". {hint}')
 
 
-def _make(cls: type, choice: Choice, person: Person) -> object:
+def _make(cls: type, choice: Choice, person: Person, secrets: list[str]) -> object:
     wants_person = attrs.has(cls) and "person" in attrs.fields_dict(cls)
     try:
+        secrets += _secrets(cls, choice)
         return fill(cls, choice.options, ["use"], **({"person": person} if wants_person else {}))
     except ValueError as error:
         raise ScopError(f"[{choice.key}] {error.args[0] if error.args else error}") from None
@@ -152,9 +154,11 @@ def _make(cls: type, choice: Choice, person: Person) -> object:
         raise BrickFailure(choice.label, describe(error)) from None
 
 
-def _secrets(item: object) -> Iterator[str]:
-    for field in options_of(type(item)).values():
-        value = getattr(item, field.name)
-        for each in value if isinstance(value, tuple) else (value,):
-            if isinstance(each, Secret) and each.value:
-                yield each.value
+def _secrets(cls: type, choice: Choice) -> Iterator[str]:
+    """From the table, not the brick, which may have failed before it was made."""
+    for key, field in options_of(cls).items():
+        if Secret in (field.type, *get_args(field.type)):
+            value = choice.options.get(key)
+            yield from (
+                str(each) for each in (value if isinstance(value, list) else [value]) if each
+            )

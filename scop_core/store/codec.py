@@ -8,7 +8,7 @@ import numpy as np
 from cattrs.preconf.json import make_converter
 from numpy.typing import NDArray
 
-from scop_core.records import Span
+from scop_core.records import Json, Span
 
 Record = TypeVar("Record")
 
@@ -31,6 +31,8 @@ _converter = make_converter(detailed_validation=False)
 _converter.register_unstructure_hook_func(_is_array, _pack)
 _converter.register_structure_hook_func(_is_array, _unpack)
 _converter.register_unstructure_hook(Span, lambda span: [edge.isoformat() for edge in span])
+
+_converter.register_unstructure_hook_func(lambda kind: kind is Json, dict)  # already plain
 
 plain = _converter.unstructure
 

@@ -33,7 +33,7 @@ class Database:
             if path and not path.exists():
                 path.touch(mode=0o600)  # SQLite gives its side files the same mode
             self._connection = sqlite3.connect(
-                path or ":memory:", BUSY_SECONDS, check_same_thread=False
+                path or ":memory:", timeout=BUSY_SECONDS, check_same_thread=False
             )
             self._db = sqlite_utils.Database(self._connection, execute_plugins=False)
             self._migrate()

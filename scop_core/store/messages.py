@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from typing import Any
 
+import attrs
+
 from scop_core.records import Message, MessageKind, Tone
 from scop_core.store.database import Database, instant
 
@@ -70,6 +72,14 @@ class Messages:
     def recent_templates(self, count: int) -> tuple[str, ...]:
         sql = f"select template from messages where {_OUT} order by sent_at desc limit ?"
         return tuple(template for (template,) in self._db.execute(sql, count))
+
+    def withdraw(self, topic: str, reason: str, now: datetime) -> None:
+        """Cancel the notices on this topic that still wait."""
+        for notice in self._select("wake is not null and once like ?", f"{topic} %"):
+            self.cancel(notice, reason, now)
+
+    def cancel(self, message: Message, reason: str, now: datetime) -> None:
+        self.save(attrs.evolve(message, status="cancelled", reason=reason, wake=None), now)
 
     def undo_future(self, day: date, now: datetime) -> None:
         """Void the messages from `day` on, and revive those that only a wrong clock expired."""

@@ -15,7 +15,9 @@ class Problems:
 
     def add(self, problem: Problem, *, is_brick: bool) -> bool:
         """Whether it starts a new episode."""
+        # A rule that fails only at the second look seems to recover each morning.
         sql = "select 1 from problems where source = ? and at between ? and ?"
+        sql += " and (is_brick or not resolved)"
         ongoing = self._db.value(sql, problem.source, problem.at - EPISODE, problem.at + EPISODE)
         sql = "replace into problems values (?, ?, ?, ?, 0)"
         self._db.execute(sql, problem.source, problem.text, problem.at, is_brick)

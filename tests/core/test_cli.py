@@ -144,6 +144,7 @@ def test_today_shows_what_will_become_of_the_plan(ada):
     ]
     ada("resume")
     assert ada.json("status")["pauses"] == []
+    assert "Monday 11 January" in ada("pause", "holiday", "--from", "next monday")
 
 
 def test_plugins_shows_what_is_in_use_even_beside_a_broken_one(ada):

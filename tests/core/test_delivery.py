@@ -5,6 +5,7 @@ import pytest
 from scop_core import ScopError, Undelivered
 from tests.helpers import (
     MONDAY,
+    TUESDAY,
     Channel,
     Watch,
     at,
@@ -126,3 +127,12 @@ def test_a_slow_tracker_cannot_push_a_message_out_of_the_window():
     coach = make_coach("20:59", **Watch().options)
     coach.tick(at(MONDAY, "08:00"))
     assert coach.tick(at(MONDAY, "20:59"), clock=lambda: at(MONDAY, "21:00:05")) == []
+
+
+def test_a_notice_about_settings_is_withdrawn_if_they_are_fixed_before_the_window_opens():
+    coach = make_coach(max_per_day=0)
+    coach.report_settings("a typo", at(MONDAY, "05:00"))
+    coach.report_settings(None, at(MONDAY, "05:01"))
+    assert run_days(coach, MONDAY, 1) == []
+    coach.report_settings("another", at(TUESDAY, "05:00"))
+    assert [clock(notice.sent_at) for notice in run_days(coach, TUESDAY, 1)] == ["08:00"]

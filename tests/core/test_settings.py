@@ -3,7 +3,7 @@ from datetime import time
 import attrs
 import pytest
 
-from scop_core import Coach, Preset, ScopError, Secret, hookimpl
+from scop_core import BrickFailure, Coach, Preset, ScopError, Secret, hookimpl
 from scop_core.registry import SINGLE_KINDS
 from tests.helpers import (
     MONDAY,
@@ -112,3 +112,15 @@ def test_a_strangers_preset_keeps_the_persons_limits_and_can_be_overridden():
 def test_two_plugins_with_one_name_are_refused_whatever_their_order():
     with pytest.raises(ScopError, match=r'Both .* offer a policy "alarm"'):
         make_coach("09:00", plugins=[Offering(policy_alarm=Alarm)])
+
+
+@pytest.mark.parametrize("method", ["__attrs_post_init__", "start"])
+def test_a_brick_that_quotes_its_secret_does_not_leak_it(method):
+    def complain(self):
+        raise ValueError(f"{self.token.value} was refused")
+
+    body = {"update": complain, "start": lambda self: None, method: complain}
+    cls = attrs.make_class("Remote", {"token": attrs.field(type=Secret)}, class_body=body)
+    options = {"shield": {"remote": {"token": "hunter2"}}, "plugins": [Offering(shield_remote=cls)]}
+    with pytest.raises((ScopError, BrickFailure), match=r"\[secret\] was refused"):
+        make_coach(**options).today(at(MONDAY, "08:00"))
