@@ -27,6 +27,7 @@ from scop_core.dice import Dice
 from scop_core.errors import BrickFailure, ScopError, Undelivered, suggest
 from scop_core.events import BeliefUpdated, DoseDrawn, ObservationReceived, PreSend, RiskComputed
 from scop_core.hookspecs import hookimpl
+from scop_core.lengths import parse_minutes
 from scop_core.phrases import count, day_name
 from scop_core.plans import Plans
 from scop_core.records import (
@@ -114,6 +115,7 @@ __all__ = [
     "day_name",
     "hookimpl",
     "option",
+    "parse_minutes",
     "read_toml",
     "suggest",
 ]

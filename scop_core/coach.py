@@ -10,7 +10,7 @@ from scop_core import clock_guard
 from scop_core.day import Day, Today
 from scop_core.decision import Decision
 from scop_core.diary import Diary
-from scop_core.errors import BrickFailure
+from scop_core.errors import BrickFailure, ScopError
 from scop_core.home import DATABASE_FILE, SETTINGS_FILE, Home, keep_private
 from scop_core.host import Host
 from scop_core.memory import Memory
@@ -24,6 +24,8 @@ from scop_core.settings.setup import Setup, read_toml, set_up
 from scop_core.store import Store
 from scop_core.store.workouts import Tally
 from scop_core.tracking import Tracking
+
+DayLike = date | str  # or an aware datetime, for the day that it falls in
 
 SOON = timedelta(seconds=1)
 
@@ -82,6 +84,16 @@ class Coach:
 
     def day_of(self, instant: datetime) -> date:
         return self.settings.timetable.day_of(as_utc(instant))
+
+    def _day(self, value: DayLike) -> date:
+        if isinstance(value, datetime):
+            return self.day_of(value)
+        try:
+            return value if isinstance(value, date) else date.fromisoformat(value)
+        except (TypeError, ValueError):
+            raise ScopError(
+                f'{value!r} is not a day. Pass a date, or text like "2027-01-31".'
+            ) from None
 
     # Running
 
@@ -156,26 +168,32 @@ class Coach:
         with self._transaction():
             return self._diary.add_history(workouts, as_utc(now))
 
-    def delete_workout(self, workout_id: int | None, now: datetime) -> Workout:
-        """With no id, the last one logged by hand. Importing it again does not bring it back."""
+    def delete_workout(self, workout_id: int, now: datetime) -> Workout:
+        """Importing it again does not bring it back."""
         with self._transaction():
             return self._diary.delete(workout_id, as_utc(now))
 
     def reply(
-        self, message_id: int | None, answer: str, now: datetime, *, day: date | None = None
+        self, message_id: int | None, answer: str, now: datetime, *, day: DayLike | None = None
     ) -> Reply:
         """done, later, skip, too_much or injured. With no message, it is about `day`, or today."""
         with self._transaction():
-            return self._diary.reply(message_id, answer, day, as_utc(now))
+            return self._diary.reply(
+                message_id, answer, self._day(day) if day else None, as_utc(now)
+            )
 
-    def pause(self, first: date, last: date, now: datetime, reason: str = "break") -> Pause:
+    def pause(self, first: DayLike, last: DayLike, now: datetime, reason: str = "break") -> Pause:
         """Both days are included, and may be past."""
         with self._transaction():
-            return self._diary.pause(first, last, reason, as_utc(now))
+            return self._diary.pause(self._day(first), self._day(last), reason, as_utc(now))
 
-    def resume(self, now: datetime, *, day: date | None = None) -> Reply:
+    def resume(self, now: datetime, *, day: DayLike | None = None) -> Reply:
         with self._transaction():
-            return self._diary.resume(day or self.day_of(now), as_utc(now))
+            return self._diary.resume(self._day(day or now), as_utc(now))
+
+    def undo_log(self, now: datetime) -> Workout:
+        with self._transaction():
+            return self._diary.undo_log(as_utc(now))
 
     def undo_reply(self, now: datetime) -> Reply:
         with self._transaction():
@@ -196,7 +214,7 @@ class Coach:
                 self._store.problems.resolve("settings")
                 self._store.messages.withdraw("settings", "it was put right", as_utc(now))
             elif self._reporter.problem("settings", error, as_utc(now)):
-                text = "Your new settings have a mistake, so the old ones hold. Run `scop status`."
+                text = "Your settings have a mistake, so any earlier ones hold. Run `scop status`."
                 self._reporter.notice(Notice("settings", str(now), text), as_utc(now))
 
     # Asking it
@@ -209,38 +227,39 @@ class Coach:
         except BrickFailure as failure:
             raise BrickFailure(failure.brick, self._reporter.clean(failure.cause)) from None
 
-    def decision(self, day: date | str) -> Decision | None:
-        day = date.fromisoformat(day) if isinstance(day, str) else day
+    def decision(self, day: DayLike) -> Decision | None:
         return next(iter(self.decisions(day, day)), None)
 
     def decisions(
-        self, first: date = date.min, last: date = date.max, *, last_few: int | None = None
+        self, first: DayLike = date.min, last: DayLike = date.max, *, last_few: int | None = None
     ) -> list[Decision]:
+        first, last = self._day(first), self._day(last)
         with self._transaction():
             if last_few:
                 first = max(first, self._store.decisions.day_of_last(last_few, last))
             return self._store.decisions.between(first, last)
 
-    def messages(self, first: date = date.min, last: date = date.max) -> list[Message]:
+    def messages(self, first: DayLike = date.min, last: DayLike = date.max) -> list[Message]:
         with self._transaction():
-            return self._store.messages.between(first, last)
+            return self._store.messages.between(self._day(first), self._day(last))
 
     def workouts(
-        self, first: date = date.min, last: date = date.max, *, last_few: int | None = None
+        self, first: DayLike = date.min, last: DayLike = date.max, *, last_few: int | None = None
     ) -> list[Workout]:
         """Oldest first, with those too short to count."""
+        first, last = self._day(first), self._day(last)
         with self._transaction():
             if last_few:
                 first = max(first, self._store.workouts.day_of_last(last_few, last))
             return self._store.workouts.between(first, last)[-(last_few or 0) :]
 
-    def pauses(self, first: date = date.min, last: date = date.max) -> list[Pause]:
+    def pauses(self, first: DayLike = date.min, last: DayLike = date.max) -> list[Pause]:
         with self._transaction():
-            return self._store.statements.pauses(first, last)
+            return self._store.statements.pauses(self._day(first), self._day(last))
 
-    def days(self, first: date, last: date) -> list[Day]:
+    def days(self, first: DayLike, last: DayLike) -> list[Day]:
         with self._transaction():
-            return self._store.days.between(first, last)
+            return self._store.days.between(self._day(first), self._day(last))
 
     def problems(self, now: datetime, *, ever: bool = False) -> list[Problem]:
         """What did not load, and what failed lately and has not worked since, or `ever` failed."""

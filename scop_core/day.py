@@ -46,7 +46,7 @@ class Day:
 
     @cached_property
     def outcome(self) -> bool | None:
-        """Whether they trained, as evidence to learn from. None if unknown or paused.
+        """Whether they trained, as evidence to learn from. None if unknown, paused or excused.
 
         Only reminded days have a Done button, so beside a live tracker Done is no evidence.
         """
@@ -55,7 +55,8 @@ class Day:
         tracked = self.decision is not None and self.decision.tracked
         if any(not tracked or workout.source != "reply" for workout in self.workouts):
             return True
-        return False if self.known else None
+        excused = self.decision is not None and self.decision.excused
+        return False if self.known and not excused else None
 
     @cached_property
     def sessions(self) -> tuple[Workout, ...]:

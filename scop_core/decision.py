@@ -27,6 +27,7 @@ class Decision:
     made_at: datetime
     reason: str
     available: bool = False  # whether the shield left room for a reminder
+    excused: bool = False  # whether a rule said that no workout is no miss
     tracked: bool = False  # whether a live tracker says if this day had a workout
 
     # The article's fields

@@ -24,7 +24,7 @@ class Diary:
     _settings: Settings
 
     def log(self, workout: Workout, now: datetime) -> Workout:
-        workout.refuse_if_after(now)
+        workout.refuse_if_after(now, self._settings.timezone)
         self._store.workouts.add([workout], self._settings.timetable, now)
         self._cover_history(now)
         return self._store.workouts.stored(workout)
@@ -32,7 +32,7 @@ class Diary:
     def add_history(self, workouts: Sequence[Workout], now: datetime) -> Tally:
         """A whole log, so its days without a workout are known to have had none."""
         for workout in workouts:
-            workout.refuse_if_after(now)
+            workout.refuse_if_after(now, self._settings.timezone)
         timetable = self._settings.timetable
         tally = self._store.workouts.add(workouts, timetable, now)
         if workouts:
@@ -41,15 +41,19 @@ class Diary:
             self._store.surroundings.cover(f"import {first} {last}", (first, last), now)
         return tally
 
-    def delete(self, workout_id: int | None, now: datetime) -> Workout:
-        if workout_id is None:
-            last = self._store.workouts.last_manual()
-            if last is None or last.id is None:
-                raise ScopError("You have logged no workout by hand, so there is none to undo.")
-            workout_id = last.id
+    def delete(self, workout_id: int, now: datetime) -> Workout:
         workout = self._store.workouts.remove(workout_id, now)
         self._cover_history(now)
         return workout
+
+    def undo_log(self, now: datetime) -> Workout:
+        last = self._store.workouts.last_manual()
+        if last is None or last.id is None:
+            raise ScopError("You have logged no workout by hand, so there is none to undo.")
+        self._store.workouts.remove(last.id, now)
+        self._store.workouts.restore_replaced(last, now)
+        self._cover_history(now)
+        return last
 
     def reply(self, message_id: int | None, answer: str, day: date | None, now: datetime) -> Reply:
         """Answer a message, or else a day, through its last reminder if it had one."""
@@ -80,7 +84,7 @@ class Diary:
             raise ScopError(f"There is no {'resume' if resume else 'reply'} to undo.")
         store.statements.remove_reply(reply, now)
         for workout in store.workouts.logged_by(reply.id):
-            self.delete(workout.id, now)
+            self.delete(workout.id or 0, now)
         self._drop_repeat(reply, "you took back Later", now)
         return reply
 
@@ -121,6 +125,7 @@ class Diary:
         times = timetable.times(reply.day)
         earliest = (message and message.sent_at) or times.start
         start = max(earliest, min(reply.at, times.end) - DONE_MINUTES * MINUTE)
+        start = start.astimezone(timetable.zone)
         workout = Workout(
             start, DONE_MINUTES, source="reply", source_id=str(reply.id), day=reply.day
         )
@@ -129,8 +134,8 @@ class Diary:
     def _repeat(self, reply: Reply, message: Message) -> None:
         timetable = self._settings.timetable
         due = reply.at + self._settings.later_minutes * MINUTE
-        once = f"later {reply.id}"
-        self._store.messages.plan("reminder", message.day, due, message.tone, reply.at, once=once)
+        key = f"later {reply.id}"
+        self._store.messages.plan("reminder", message.day, due, message.tone, reply.at, key=key)
         if not timetable.is_open(due) or timetable.day_of(due) != message.day:
             self._drop_repeat(reply, OUTSIDE_WINDOW, reply.at)
 

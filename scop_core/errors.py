@@ -65,7 +65,7 @@ def redact(text: str, secrets: Iterable[str] = ()) -> str:
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that names the nearest valid value, or else all of them."""
     by_lower = {choice.lower(): choice for choice in sorted(choices)}
-    short_list = len(by_lower) <= 24
+    short_list = len(by_lower) <= 40
     nearest = difflib.get_close_matches(word.lower(), by_lower, 1, 0.6 if short_list else 0)
     if nearest:
         return f'Did you mean "{by_lower[nearest[0]]}"?'

@@ -44,7 +44,9 @@ class Home:
         return self.path / (name or people[0])
 
     def vacant_folder(self, name: str) -> Path:
-        if not re.fullmatch(r"\w[\w .-]{0,63}", name) or name.lower() == PLUGINS_FOLDER:
+        if name.lower() == PLUGINS_FOLDER:
+            raise ScopError(f'"{name}" cannot be a name, as that folder holds plugins.')
+        if not re.fullmatch(r"\w[\w .-]{0,63}", name):
             raise ScopError(
                 f'"{name}" cannot be a name. Use letters, digits, spaces, ".", "-" and "_".'
             )

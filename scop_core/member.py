@@ -50,6 +50,7 @@ class Member:
         self._lock = threading.Lock()
         self._sources: Stamps | None = None
         self._writes: Stamps = ()
+        self._last_error: str | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -72,7 +73,11 @@ class Member:
                         log.info("%s: Sent %s %d.", self.folder.name, message.kind, message.id)
                     self.next_wake = self._coach.next_wake(utc_now())
             except Exception as error:  # one person's trouble must not reach another
-                log.error("%s: %s", self.folder.name, redact(describe(error)))
+                if (text := redact(describe(error))) != self._last_error:
+                    log.error("%s: %s", self.folder.name, text)
+                self._last_error = text
+            else:
+                self._last_error = None
 
     def close(self) -> None:
         if self._coach:
@@ -88,12 +93,13 @@ class Member:
             content = settings.read_bytes()
             coach = open_coach(settings, host, check=True)
         except (ScopError, OSError) as error:
-            if self._coach is None:
+            # With no last good ones, a faulty URL still need not stop the other channels.
+            for fallback in (last_good, settings):
                 with suppress(ScopError):
-                    self._coach = open_coach(last_good, host)
+                    self._coach = self._coach or open_coach(fallback, host)
             if self._coach is None:
                 raise
-            self._coach.report_settings(f"{error} The last good settings hold.", utc_now())
+            self._coach.report_settings(str(error), utc_now())
             return
         self.close()
         self._coach = coach

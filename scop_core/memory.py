@@ -64,10 +64,7 @@ class Memory:
 
     def _saved_positions(self, today: date) -> dict[str, Position]:
         """Each brick's latest checkpoint. One with none starts from the first fact."""
-        extent = self._store.decisions.extent()
-        origin = min(
-            today, self._store.workouts.first_day() or today, extent.first if extent else today
-        )
+        origin = min(self._store.days.first() or today, today)
         positions = {}
         for label, start in self._learning.start().items():
             positions[label] = (origin, start)

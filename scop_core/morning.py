@@ -28,6 +28,7 @@ def decide(bricks: Bricks, today: Today) -> tuple[Morning, Decision]:
         made_at=today.now,
         reason=_explain(morning, proposal, dose),
         available=room.max_dose > 0,
+        excused=any(cap.excuses for cap in room.caps.values()),
         p0=forecast.p0,
         floor=proposal.floor,
         utilities=proposal.utilities,

@@ -51,7 +51,7 @@ class Planner:
         store.problems.resolve_bricks()
         for cap in morning.room.caps.values():
             if cap.notice:
-                self._reporter.notice(cap.notice, now)
+                self._reporter.notice(cap.notice, now, from_rule=True)
         person = self._setup.person.name
         return [
             events.ObservationReceived(person, day, morning.today.yesterday),

@@ -1,7 +1,7 @@
 """The facts that the coach stores. Instants are aware datetimes, and days are the person's."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import MAXYEAR, UTC, date, datetime, timedelta, tzinfo
 from typing import Any, Literal, NamedTuple, get_args
 
 import attrs
@@ -28,6 +28,8 @@ CLOCK_TOLERANCE = timedelta(minutes=5)  # a watch and a server never quite agree
 
 def as_utc(instant: datetime) -> datetime:
     """Python compares and subtracts in wall time within a zone, so the coach works in UTC."""
+    if not isinstance(instant, datetime):
+        raise ScopError(f"{instant!r} is not a datetime. Pass an aware one.")
     if instant.tzinfo is None:
         raise ScopError(f"{instant} has no time zone. Pass an aware datetime.")
     return instant.astimezone(UTC)
@@ -61,7 +63,7 @@ class Workout:
     day: date | None = None
 
     def __attrs_post_init__(self) -> None:
-        if self.start.year < FIRST_YEAR:
+        if isinstance(self.start, datetime) and not FIRST_YEAR <= self.start.year < MAXYEAR:
             raise ScopError(f"A workout cannot start in the year {self.start.year}.")
         as_utc(self.start)
         if not 0 < self.minutes <= MAX_WORKOUT_MINUTES:
@@ -83,9 +85,10 @@ class Workout:
         """The load, or else the minutes, which are on about the same scale."""
         return self.minutes if self.load is None else self.load
 
-    def refuse_if_after(self, now: datetime) -> None:
+    def refuse_if_after(self, now: datetime, zone: tzinfo) -> None:
         if self.start > now + CLOCK_TOLERANCE:
-            raise ScopError(f"A workout cannot start in the future ({self.start:%Y-%m-%d %H:%M}).")
+            local = f"{self.start.astimezone(zone):%Y-%m-%d at %H:%M}"
+            raise ScopError(f"A workout cannot start in the future, on {local}. Check its day.")
 
 
 @attrs.frozen
@@ -121,6 +124,7 @@ class Message:
     sent_at: datetime | None = None
     channel: str = ""
     answerable: bool = False  # whether its channel can take replies
+    key: str | None = None  # no second message is queued with the same one
 
 
 @attrs.frozen

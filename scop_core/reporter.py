@@ -15,6 +15,11 @@ from scop_core.store import Store
 log = logging.getLogger("scop")
 
 MAX_PROBLEM_LENGTH = 500
+RULE_PREFIX = "rule: "
+
+
+def notice_key(notice: Notice, *, from_rule: bool) -> str:
+    return f"{RULE_PREFIX if from_rule else ''}{notice.topic} {notice.key}"
 
 
 class Reporter:
@@ -46,9 +51,9 @@ class Reporter:
             key = f"{failure.brick} {now}"
             self.notice(Notice("broken", key, text, {"brick": failure.brick}), now)
 
-    def notice(self, notice: Notice, now: datetime) -> None:
-        once = f"{notice.topic} {notice.key}"
-        if self._store.messages.with_key(once):
+    def notice(self, notice: Notice, now: datetime, *, from_rule: bool = False) -> None:
+        key = notice_key(notice, from_rule=from_rule)
+        if self._store.messages.with_key(key):
             return
         text, bricks = notice.text, self._setup.bricks
         try:
@@ -57,4 +62,4 @@ class Reporter:
         except BrickFailure as failure:
             self.problem(failure.brick, failure.cause, now, is_brick=True)
         day = self._setup.settings.timetable.day_of(now)
-        self._store.messages.plan("notice", day, now, "neutral", now, text, once)
+        self._store.messages.plan("notice", day, now, "neutral", now, text, key)

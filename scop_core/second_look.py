@@ -11,7 +11,7 @@ from scop_core.dice import Dice
 from scop_core.errors import BrickFailure
 from scop_core.memory import Memory
 from scop_core.records import Message, Status, softer
-from scop_core.reporter import Reporter
+from scop_core.reporter import RULE_PREFIX, Reporter, notice_key
 from scop_core.settings.model import Settings
 from scop_core.settings.setup import Setup
 from scop_core.shield import Room, Verdict
@@ -56,6 +56,9 @@ class SecondLook:
         if message.kind == "notice":
             if opens > now:
                 return Look(attrs.evolve(message, wake=opens))
+            if self._is_outdated(message, now):
+                # Without its key, the rule can raise it again when it next applies.
+                return _cancel(attrs.evolve(message, key=None), "it no longer applies")
             return Look(_claim(message, now), Verdict("send"))
         if opens > now:
             return _cancel(message, OUTSIDE_WINDOW)
@@ -69,6 +72,16 @@ class SecondLook:
         except BrickFailure as failure:
             self._reporter.brick_failed(failure, now)
             return _cancel(message, f"the {failure.brick} failed")
+
+    def _is_outdated(self, notice: Message, now: datetime) -> bool:
+        """Whether it came from a shield rule that no longer raises it."""
+        if not (notice.key or "").startswith(RULE_PREFIX):
+            return False
+        try:
+            caps = Room.left_by(self._setup.bricks.shield, self._memory.today(now)).caps.values()
+        except BrickFailure:
+            return True
+        return notice.key not in [notice_key(c.notice, from_rule=True) for c in caps if c.notice]
 
     def _shielded(self, message: Message, today: Today) -> Look:
         room = Room.left_by(self._setup.bricks.shield, today)

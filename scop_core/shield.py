@@ -28,6 +28,7 @@ class Cap:
     ceiling: Tone | None = attrs.field(default=None, kw_only=True)  # the sternest tone allowed
     blocked: tuple[Span, ...] = attrs.field(default=(), kw_only=True)  # no message in these
     congratulate: bool = attrs.field(default=False, kw_only=True)  # rather than cancel
+    excuses: bool = attrs.field(default=False, kw_only=True)  # no workout is then no miss
     notice: Notice | None = attrs.field(
         default=None, kw_only=True, validator=validators.instance_of((Notice, type(None)))
     )
@@ -39,7 +40,7 @@ class Cap:
             raise ValueError(f"{self.ceiling!r} is not a tone")
         if not (isinstance(self.reason, str) and self.reason):
             raise ValueError("a cap needs a reason")
-        if any(edge.tzinfo is None for span in self.blocked for edge in span):
+        if not all(getattr(edge, "tzinfo", None) for span in self.blocked for edge in span):
             raise ValueError("a blocked span needs aware datetimes")
 
 

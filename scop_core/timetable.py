@@ -112,9 +112,10 @@ class Timetable:
     def is_open(self, instant: datetime) -> bool:
         return self.next_open(instant) == instant
 
-    def is_ever_open(self) -> bool:
-        """Whether some weekday has any window left once its plan is made."""
-        return any(end > (self._plan_at or 0) for hours in self._hours for _, end in hours)
+    def weekdays_planned_too_late(self) -> list[Weekday]:
+        """Those whose window has closed by plan_at."""
+        windows = zip(WEEKDAYS, self._hours, strict=True)
+        return [day for day, hours in windows if hours and hours[-1][1] <= (self._plan_at or 0)]
 
     def _times(self, day: date) -> DayTimes:
         start, end = self._start_of(day), self._start_of(day + DAY)

@@ -40,7 +40,7 @@ class Tracking:
         """Only adds and corrects, so an empty or partial answer loses nothing."""
         store, timetable = self._store, self._setup.settings.timetable
         name = label.partition(" ")[2].strip('"')
-        workouts = [attrs.evolve(w, source=name) for w in sync.workouts if w.start <= now]
+        workouts = [attrs.evolve(w, source=name, day=None) for w in sync.workouts if w.start <= now]
         store.workouts.add(workouts, timetable, now)
         for day, context in sync.context.items():
             store.surroundings.set_context(label, day, context, now)

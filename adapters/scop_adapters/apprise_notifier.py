@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from scop_core import Message, Secret, Undelivered, option
+from scop_core import Message, ScopError, Secret, Undelivered, option
 
 if TYPE_CHECKING:
     import apprise
@@ -17,12 +17,16 @@ _NO_CONNECTION = re.compile(
     "Failed to establish a new connection|Failed to resolve|ConnectTimeoutError|Connection refused"
     "|Name or service not known|failure in name resolution|No route to host|Network is unreachable"
 )
+_NO_HANDSHAKE = re.compile(
+    "CERTIFICATE_VERIFY_FAILED|WRONG_VERSION_NUMBER|handshake operation timed out"
+    "|extension not supported by server|No suitable authentication method"
+)
 _HTTP_REFUSAL = re.compile(r"error=(4\d\d|503)\b")
 _HTTP_TRY_AGAIN = {"408", "429", "503"}
 _SMTP_REFUSAL = re.compile(r"Socket Exception: (?:\(|\{.*: \()([45]\d\d), b")
 
 
-class UnknownOutcome(Exception):
+class UnknownOutcome(ScopError):
     """The message may or may not have arrived."""
 
 
@@ -80,10 +84,12 @@ def _diagnose(lines: list[str], *, finished: bool) -> Exception:
     text = "\n".join(lines)
     # One URL can name several recipients, and each must have failed for sure.
     errors = [line for line in lines if "Socket Exception" in line or "error=" in line]
-    patterns = (_NO_CONNECTION, _HTTP_REFUSAL, _SMTP_REFUSAL)
+    patterns = (_NO_CONNECTION, _NO_HANDSHAKE, _HTTP_REFUSAL, _SMTP_REFUSAL)
     all_sure = all(any(pattern.search(line) for pattern in patterns) for line in errors)
     if not (finished and errors and all_sure) or any(line.startswith("Sent ") for line in lines):
         return UnknownOutcome("the service gave no clear answer, so the message may have arrived")
+    if _NO_HANDSHAKE.search(text):
+        return Undelivered("TLS or login could not start. Check the URL's scheme, port and user")
     if http := _HTTP_REFUSAL.search(text):
         return Undelivered(f"the service answered {http[1]}", retry=http[1] in _HTTP_TRY_AGAIN)
     if smtp := _SMTP_REFUSAL.search(text):

@@ -4,17 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from datetime import datetime, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 
-from scop_adapters.dates import DateOrder, date_order, parse_minutes, parse_start
-from scop_core import ScopError, Workout
+from scop_adapters.dates import DateOrder, date_order, parse_start
+from scop_core import ScopError, Workout, parse_minutes
 
 MAX_BYTES = 50_000_000
 MAX_TITLE_LINES = 50
+NOON, LAST_UNTIMED_MINUTE = time(12), 11 * 60
 SEPARATORS = ",;\t|"
 COLUMNS = {
     "start": ("start", "starttime", "started", "datetime"),
@@ -41,6 +43,31 @@ class _Header:
         return next((self.names.index(name) for name in COLUMNS[role] if name in self.names), None)
 
 
+class _Row(NamedTuple):
+    line: int
+    start: str = ""
+    minutes: str = ""
+    sport: str = ""
+    fault: str = ""  # in its shape
+
+
+class _Untimed:
+    """Lays a date's rows end to end from noon, as midnight falls in the day before."""
+
+    def __init__(self) -> None:
+        self._starts: dict[tuple[date, float, str], datetime] = {}
+        self._taken: dict[date, float] = {}
+
+    def place(self, day: date, minutes: float, sport: str) -> datetime:
+        if (day, minutes, sport) not in self._starts:
+            taken = self._taken.get(day, 0)
+            self._starts[day, minutes, sport] = datetime.combine(day, NOON) + timedelta(
+                minutes=taken
+            )
+            self._taken[day] = min(taken + minutes, LAST_UNTIMED_MINUTE)
+        return self._starts[day, minutes, sport]
+
+
 def read_workouts(
     path: Path, zone: tzinfo, now: datetime, order: DateOrder | None = None
 ) -> Reading:
@@ -48,19 +75,21 @@ def read_workouts(
     lines = _lines(path)
     header = _find_header(lines)
     rows = list(_rows(lines, header))
-    order = order or date_order(start for _, start, _, _, _ in rows)
-    reading = Reading()
-    for line, start_text, minutes, sport, fault in rows:
+    order = order or date_order(row.start for row in rows)
+    reading, untimed = Reading(), _Untimed()
+    for row in rows:
         try:
-            if fault:
-                raise ScopError(fault)
-            start = parse_start(start_text, order)
+            if row.fault:
+                raise ScopError(row.fault)
+            start, minutes = parse_start(row.start, order), parse_minutes(row.minutes)
+            if not isinstance(start, datetime):
+                start = untimed.place(start, minutes, row.sport)
             start = start if start.tzinfo else start.replace(tzinfo=zone)
-            workout = Workout(start, parse_minutes(minutes), sport, source=path.name)
-            workout.refuse_if_after(now)
+            workout = Workout(start, minutes, row.sport, source=path.name)
+            workout.refuse_if_after(now, zone)
             reading.workouts.append(workout)
         except ScopError as error:
-            reading.bad_rows.append((line, str(error)))
+            reading.bad_rows.append((row.line, str(error)))
     return reading
 
 
@@ -88,11 +117,8 @@ def _find_header(lines: list[str]) -> _Header:
     raise ScopError("No header was found. The first row should read: start,minutes,sport")
 
 
-def _rows(lines: list[str], header: _Header) -> Iterator[tuple[int, str, str, str, str]]:
-    """The line number, start, length and sport of each row, and what is wrong with its shape."""
-    day, start, time, minutes, sport = map(
-        header.column, ("date", "start", "time", "minutes", "sport")
-    )
+def _rows(lines: list[str], header: _Header) -> Iterator[_Row]:
+    columns = [header.column(role) for role in ("date", "start", "time", "minutes", "sport")]
     width, repeated_header = len(header.names), lines[header.line - 1].strip()
     position = header.line
     while position < len(lines):
@@ -104,21 +130,20 @@ def _rows(lines: list[str], header: _Header) -> Iterator[tuple[int, str, str, st
         try:
             for row in reader:
                 cells = [cell.strip() for cell in row] + [""] * (width - len(row))
-                if any(cells) and lines[number - 1].strip() != repeated_header:
-                    start_text, minutes_text, sport_text = _pick(
-                        cells, day, start, time, minutes, sport
-                    )
-                    extra = "It has more cells than the header." if any(cells[width:]) else ""
-                    yield number, start_text, minutes_text, sport_text, extra
+                if any(cells[width:]):
+                    yield _Row(number, fault="It has more cells than the header.")
+                elif any(cells) and lines[number - 1].strip() != repeated_header:
+                    yield _row(number, *("" if at is None else cells[at] for at in columns))
                 number = position + reader.line_num + 1
             return
         except csv.Error:
             # A stray quote would swallow every later row, so start again on the next line.
-            yield number, "", "", "", "Its quotes do not pair up, or a cell is too long."
+            yield _Row(number, fault="Its quotes do not pair up, or a cell is too long.")
             position = number
 
 
-def _pick(cells: list[str], *columns: int | None) -> tuple[str, str, str]:
-    day, start, time, minutes, sport = ("" if at is None else cells[at] for at in columns)
+def _row(line: int, day: str, start: str, time: str, minutes: str, sport: str) -> _Row:
+    """Beside a date column, `start` may hold only the time."""
     is_whole = len(start) > len("12:00:00 PM") or not day
-    return (f"{start} {time}" if is_whole else f"{day} {start or time}").strip(), minutes, sport
+    when = f"{start} {time}" if is_whole else f"{day} {start or time}"
+    return _Row(line, when.strip(), minutes, sport)

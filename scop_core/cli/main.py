@@ -32,6 +32,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except (ScopError, BrickFailure) as error:
             raise click.ClickException(redact(str(error))) from None
+        except click.NoSuchOption as error:
+            if error.option_name in ("--home", "--person"):
+                raise click.UsageError(f"Put {error.option_name} before the command.") from None
+            raise
         except BrokenPipeError:
             raise  # click ends quietly on this one
         except OSError as error:

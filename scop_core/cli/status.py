@@ -7,8 +7,9 @@ from scop_core.cli.output import heading, json_option, print_json, print_problem
 from scop_core.cli.session import Session, pass_session
 from scop_core.cli.today import last_heartbeat, warn_if_stopped
 from scop_core.day import Day, Today
-from scop_core.errors import BrickFailure
+from scop_core.errors import BrickFailure, ScopError
 from scop_core.phrases import count, day_name
+from scop_core.records import Problem
 
 BAR_WIDTH = 20
 
@@ -20,6 +21,11 @@ def status(session: Session, as_json: bool) -> None:
     """Show the week so far, and what the coach believes about you."""
     coach, now = session.coach, session.now
     problems = coach.problems(now)
+    try:
+        coach.setup.check_adapters()
+    except ScopError as error:
+        problems = [each for each in problems if each.source != "settings"]
+        problems.append(Problem("settings", str(error), now))
     try:
         today = coach.today(now)
     except BrickFailure:

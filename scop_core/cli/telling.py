@@ -1,13 +1,17 @@
 """The commands that tell the coach something: log, reply, pause and resume."""
 
+from datetime import datetime
+
 import click
 
 from scop_core.cli.output import clock
 from scop_core.cli.session import Session, pass_session
 from scop_core.cli.today import fate_of
-from scop_core.cli.when import parse_day, parse_instant
+from scop_core.cli.when import parse_day, parse_when
+from scop_core.coach import Coach
 from scop_core.diary import DONE_MINUTES
 from scop_core.errors import ScopError
+from scop_core.lengths import parse_minutes
 from scop_core.phrases import day_name
 from scop_core.records import ANSWERS, PAUSE_REASONS, Pause, Reply, Workout
 from scop_core.timetable import DAY, MINUTE
@@ -27,28 +31,49 @@ def _pause_text(pause: Pause) -> str:
 
 
 @click.command()
-@click.argument("minutes", type=float, default=DONE_MINUTES)
-@click.argument("sport", default="other")
+@click.argument("words", metavar="[MINUTES] [SPORT]", nargs=-1)
 @click.option(
     "--at", metavar="WHEN", help='When it began: 18:30, "yesterday 7:00", 2027-01-02T18:30.'
 )
-@click.option("--undo", is_flag=True, help="Delete the last workout that you logged.")
+@click.option("--undo", is_flag=True, help="Take back the last workout that you logged.")
 @click.option("--delete", type=ROW_ID, metavar="ID", help="Delete one that `scop workouts` lists.")
 @pass_session
 def log(
-    session: Session, minutes: float, sport: str, at: str | None, undo: bool, delete: int | None
+    session: Session, words: tuple[str, ...], at: str | None, undo: bool, delete: int | None
 ) -> None:
     """Log a workout, such as `scop log 45 run`. By default, 30 minutes that just ended."""
-    coach, now = session.coach, session.now
-    if undo or delete is not None:
-        click.echo(f"Deleted {_workout_text(coach.delete_workout(delete, now))}.")
+    coach, now = session.coach_or_last_good(), session.now
+    if undo or delete:
+        if words or at or (undo and delete):
+            raise ScopError("Give --undo alone, or --delete with an id from `scop workouts`.")
+        removed = coach.delete_workout(delete, now) if delete else coach.undo_log(now)
+        click.echo(f"{'Deleted' if delete else 'Took back'} {_workout_text(removed)}.")
         return
-    length = Workout(now, minutes).minutes * MINUTE
-    start = parse_instant(at, coach.settings.timetable, now) if at else now - length
-    workout = coach.log_workout(start.replace(microsecond=0), minutes, sport, now=now)
+    length = next((word for word in words if word[:1].isdigit()), None)
+    sport = " ".join(word for word in words if word not in (length, "min", "minutes"))
+    draft = Workout(now, parse_minutes(length) if length else DONE_MINUTES, sport)
+    start = _start(coach, at, now) if at else now - draft.minutes * MINUTE
+    before = coach.workouts(start, start)
+    workout = coach.log_workout(start.replace(microsecond=0), draft.minutes, sport, now=now)
     click.echo(f"Logged {_workout_text(workout)}.")
-    if minutes < coach.settings.min_minutes:
+    for replaced in set(before) - set(coach.workouts(start, start)):
+        if replaced.source != "reply":
+            click.echo(f"It replaces the {replaced.minutes:g} minutes that had the same start.")
+    if workout.minutes < coach.settings.min_minutes:
         click.echo(f"It is under min_minutes ({coach.settings.min_minutes}), so it does not count.")
+
+
+def _start(coach: Coach, text: str, now: datetime) -> datetime:
+    """A day with no time means its noon, or the end of a workout that is there already."""
+    timetable = coach.settings.timetable
+    when = parse_when(text, timetable, now)
+    if isinstance(when, datetime):
+        return when
+    start = timetable.at(when, 12 * 60)
+    for workout in coach.workouts(when, when):
+        if workout.start <= start < workout.end < timetable.times(when).end:
+            start = workout.end
+    return min(start, now) if when == coach.day_of(now) else start
 
 
 @click.command()
@@ -63,7 +88,7 @@ def reply(
     session: Session, answer: str | None, message_id: int | None, day: str | None, undo: bool
 ) -> None:
     """Answer today's last reminder, or speak before one comes."""
-    coach, now = session.coach, session.now
+    coach, now = session.coach_or_last_good(), session.now
     if undo:
         undone = coach.undo_reply(now)
         click.echo(f'Took back "{undone.answer}" for {day_name(undone.day)}.')
@@ -71,11 +96,11 @@ def reply(
         raise ScopError(f"Give an answer: {', '.join(ANSWERS)}.")
     else:
         about = parse_day(day, coach.day_of(now)) if day else None
-        click.echo(_effect(session, coach.reply(message_id, answer, now, day=about)))
+        click.echo(_effect(coach, coach.reply(message_id, answer, now, day=about), now))
 
 
-def _effect(session: Session, reply: Reply) -> str:
-    coach, day = session.coach, day_name(reply.day)
+def _effect(coach: Coach, reply: Reply, now: datetime) -> str:
+    day = day_name(reply.day)
     if reply.answer == "done":
         return f"Well done. {day} counts as a workout."
     if reply.answer == "skip":
@@ -86,7 +111,7 @@ def _effect(session: Session, reply: Reply) -> str:
         until = max((pause.last for pause in coach.pauses(reply.day, reply.day)), default=reply.day)
         return f"Get well soon. Paused until {day_name(until)}. The coach asks before it resumes."
     repeat = max(coach.messages(reply.day, reply.day), key=lambda m: (m.kind == "reminder", m.id))
-    status, reason = fate_of(repeat, coach, session.now)
+    status, reason = fate_of(repeat, coach, now)
     if status != "planned":
         return f"Noted, but it will not come again: {reason or status}."
     return f"The reminder will come again at {clock(repeat.due, coach.settings.timezone)}."
@@ -107,9 +132,10 @@ def pause(
     session: Session, reason: str, days: int | None, first: str, last: str | None, undo: bool
 ) -> None:
     """Stop reminders for a while. Paused days are never misses."""
-    coach, now = session.coach, session.now
+    coach, now = session.coach_or_last_good(), session.now
     if undo:
         click.echo(f"Deleted the pause {_pause_text(coach.undo_pause(now))}.")
+        _say_if_silent_today(coach, now)
         return
     if days and last:
         raise ScopError("Give --days or --until, not both.")
@@ -127,7 +153,7 @@ def pause(
 @pass_session
 def resume(session: Session, first: str, undo: bool) -> None:
     """End a pause early, or say that an injury has healed."""
-    coach, now = session.coach, session.now
+    coach, now = session.coach_or_last_good(), session.now
     if undo:
         click.echo(f"Took back the resume of {day_name(coach.undo_resume(now).day)}.")
         return
@@ -135,7 +161,11 @@ def resume(session: Session, first: str, undo: bool) -> None:
     click.echo(
         f"Coaching is on from {day_name(coach.resume(now, day=parse_day(first, today)).day)}."
     )
-    decision = coach.decision(today)
+    _say_if_silent_today(coach, now)
+
+
+def _say_if_silent_today(coach: Coach, now: datetime) -> None:
+    decision = coach.decision(now)
     if decision and not decision.available:
         click.echo(
             "Today's plan is already made, so the next reminder is tomorrow at the earliest."

@@ -33,8 +33,8 @@ def parse_day(text: str, today: date, *, ahead: bool = False) -> date:
     return day
 
 
-def parse_instant(text: str, timetable: Timetable, now: datetime) -> datetime:
-    """A time, a day, or both. A day alone means its noon, or now if that is earlier."""
+def parse_when(text: str, timetable: Timetable, now: datetime) -> datetime | date:
+    """A time, a day, or both."""
     text, today = text.strip(), timetable.day_of(now)
     if re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", text):
         try:
@@ -45,8 +45,6 @@ def parse_instant(text: str, timetable: Timetable, now: datetime) -> datetime:
             ) from None
         return instant if instant.tzinfo else instant.replace(tzinfo=timetable.zone)
     day, _, clock = text.rpartition(" ")
-    if not re.match(r"\d\d?[:h.]", clock):
-        when = parse_day(text, today)
-        noon = timetable.at(when, 12 * 60)
-        return min(noon, now) if when == today else noon
+    if not re.match(r"\d\d?(?!\d)", clock):
+        return parse_day(text, today)
     return timetable.at(parse_day(day, today) if day else today, parse_minute(clock))

@@ -7,6 +7,8 @@ import attrs
 
 from scop_core.errors import ScopError
 from scop_core.registry import SINGLE_KINDS
+from scop_core.settings.model import Settings
+from scop_core.settings.options import options_of
 from scop_core.shield import rule_label
 
 GROUPS = {"shield": "shield", "trackers": "tracker", "notifiers": "notifier"}  # section: kind
@@ -53,6 +55,8 @@ def choose(preset: Mapping[str, Any], own: Mapping[str, Any]) -> list[Choice]:
         for section, kind in GROUPS.items():
             for slot, value in _group(section, layer.get(section, {})).items():
                 key = f"{section}.{slot}"
+                if not (slot in PERSONAL_RULES and isinstance(value, bool | Mapping)):
+                    refuse_misplaced(slot, section)
                 if value is False and kind == "shield" and slot in PERSONAL_RULES:
                     raise ScopError(f"{key}: This rule keeps your own limits, so it stays on.")
                 default = chosen.get(key, Choice(kind, key, slot, {}))
@@ -61,6 +65,12 @@ def choose(preset: Mapping[str, Any], own: Mapping[str, Any]) -> list[Choice]:
         if kind not in chosen:
             raise ScopError(f'the preset has no {kind}. Add {kind} = "NAME".')
     return list(chosen.values())
+
+
+def refuse_misplaced(key: str, table: str) -> None:
+    """TOML puts a key that is added at the end of the file into its last table."""
+    if key in options_of(Settings):
+        raise ScopError(f'"{key}" does not belong in [{table}]. Move it above the first table.')
 
 
 def _group(section: str, value: object) -> Mapping[str, Any]:
@@ -73,6 +83,8 @@ def _choice(kind: str, key: str, value: object, earlier: Choice | None) -> Choic
     """`value` is a name, a table of options with an optional `use = name`, or a boolean."""
     if isinstance(value, bool) and earlier and kind not in SINGLE_KINDS:
         return attrs.evolve(earlier, enabled=value)
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        raise ScopError(f"{key}: Write {value.lower()} without quotes.")
     table = {"use": value} if isinstance(value, str) else value
     if not isinstance(table, Mapping):
         raise ScopError(f"{key}: Write a name in quotes, or a table of options.")

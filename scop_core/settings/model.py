@@ -43,9 +43,11 @@ class Settings:
     injury_days: int = option(7, 1, 365)
 
     def __attrs_post_init__(self) -> None:
-        if not self.timetable.is_ever_open():
-            if any(self.window.hours):
-                raise ScopError("plan_at: It comes after the window has closed. Make it earlier.")
+        for weekday in self.timetable.weekdays_planned_too_late():
+            raise ScopError(
+                f"plan_at: It is after the window closes on {weekday}. Make it earlier."
+            )
+        if not any(self.window.hours):
             raise ScopError("window: It is off every day. To stop the coach, use `scop pause`.")
 
     @cached_property

@@ -11,7 +11,7 @@ from scop_core.bricks import Bricks, Notifier, Tracker
 from scop_core.errors import PLUGIN_ERRORS, BrickFailure, ScopError, describe, redact, suggest
 from scop_core.host import Host
 from scop_core.registry import SINGLE_KINDS
-from scop_core.settings.choices import SECTIONS, Choice, choose
+from scop_core.settings.choices import SECTIONS, Choice, choose, refuse_misplaced
 from scop_core.settings.model import Person, Settings
 from scop_core.settings.options import fill, options_of, written
 from scop_core.settings.values import Secret
@@ -145,6 +145,10 @@ def _find(host: Host, kind: str, key: str, name: str) -> Any:
 
 def _make(cls: type, choice: Choice, person: Person, secrets: list[str]) -> object:
     wants_person = attrs.has(cls) and "person" in attrs.fields_dict(cls)
+    if choice.options and not attrs.has(cls):
+        raise ScopError(f"[{choice.key}] This brick takes no options, as it is not an attrs class.")
+    for key in choice.options.keys() - (attrs.fields_dict(cls) if attrs.has(cls) else ()):
+        refuse_misplaced(key, choice.key)
     try:
         secrets += _secrets(cls, choice)
         return fill(cls, choice.options, ["use"], **({"person": person} if wants_person else {}))

@@ -66,6 +66,10 @@ def _zone(value: object) -> ZoneInfo:
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
+        if re.search(r"[+-]\d", name):
+            raise ScopError(
+                f'"{name}" is an offset. Name a place, such as "Europe/Paris".'
+            ) from None
         zones = available_timezones()
         same_city = [z for z in zones if z.lower().endswith(f"/{name.lower().replace(' ', '_')}")]
         hint = suggest(min(same_city, default=name), zones)
@@ -97,7 +101,10 @@ def _hours(text: str) -> Hours:
 def parse_window(value: object) -> Window:
     """One text for the week, or a table of them by weekday."""
     table = value if isinstance(value, Mapping) else {"default": value}
-    texts = {one_of(key, _DAY_GROUPS): _text(text) for key, text in table.items()}
+    texts = {
+        one_of(key, _DAY_GROUPS): ",".join(map(_text, text if isinstance(text, list) else [text]))
+        for key, text in table.items()
+    }
     by_weekday = dict.fromkeys(WEEKDAYS, DEFAULT_HOURS)
     for group, weekdays in _DAY_GROUPS.items():
         if group in texts:
@@ -117,6 +124,8 @@ def _slot(value: object) -> WeeklySlot:
     weekday = WEEKDAYS.index(one_of(name, WEEKDAYS))
     if re.search("[-–]", hours):
         start, end = _hours(hours)
+        if end - start > DAY_MINUTES // 2:
+            raise ScopError(f'"{value}" would last over 12 hours. Check its end.')
         return WeeklySlot(weekday, start, end - start)
     return WeeklySlot(weekday, parse_minute(hours) % DAY_MINUTES, SLOT_MINUTES)
 

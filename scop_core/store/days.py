@@ -46,6 +46,19 @@ class Days:
             self._past += self.between(first + len(self._past) * DAY, yesterday)
         return tuple(self._past)
 
+    def first(self) -> date | None:
+        """The day of the oldest fact or decision, from which every brick learns."""
+        day = self._store.db.value(
+            """select min(day) from (
+                select min(day) as day from workouts where removed_at is null
+                union all select min(day) from replies where removed_at is null
+                union all select min(first) from pauses where removed_at is null
+                union all select min(day) from context where removed_at is null
+                union all select min(day) from decisions where voided_at is null
+            )"""
+        )
+        return date.fromisoformat(day) if day else None
+
     def since(self, first: date, today: date) -> Iterator[Day]:
         """Each day from `first` to yesterday."""
         recent = today - PAST_DAYS * DAY

@@ -8,7 +8,18 @@ import attrs
 from scop_core.records import Message, MessageKind, Tone
 from scop_core.store.database import Database, instant
 
-_AS_STORED = ("id", "kind", "status", "tone", "text", "template", "reason", "attempts", "channel")
+_AS_STORED = (
+    "id",
+    "kind",
+    "status",
+    "tone",
+    "text",
+    "template",
+    "reason",
+    "attempts",
+    "channel",
+    "key",
+)
 _COLUMNS = ", ".join(("day", "due", "wake", "sent_at", "answerable", *_AS_STORED))
 _OUT = "status in ('sent', 'unknown') and kind != 'notice'"
 
@@ -25,13 +36,13 @@ class Messages:
         tone: Tone,
         now: datetime,
         text: str = "",
-        once: str | None = None,
+        key: str | None = None,
     ) -> None:
-        """Queue a message, unless one with the same `once` was ever queued."""
+        """Queue a message, unless one with the same `key` was ever queued."""
         added = self._db.execute(
-            "insert or ignore into messages (day, kind, status, due, tone, text, wake, once,"
+            "insert or ignore into messages (day, kind, status, due, tone, text, wake, key,"
             " updated_at) values (?, ?, 'planned', ?, ?, ?, ?3, ?, ?)",
-            *(day, kind, due, tone, text, once, now),
+            *(day, kind, due, tone, text, key, now),
         ).rowcount
         if added:
             self._db.changed(day)
@@ -40,10 +51,10 @@ class Messages:
         self._db.execute(
             "update messages set kind = ?, status = ?, tone = ?, text = ?, template = ?,"
             " reason = ?, wake = ?, attempts = ?, sent_at = ?, channel = ?, answerable = ?,"
-            " updated_at = ? where id = ?",
+            " key = ?, updated_at = ? where id = ?",
             *(message.kind, message.status, message.tone, message.text, message.template),
             *(message.reason, message.wake, message.attempts, message.sent_at, message.channel),
-            *(message.answerable, now, message.id),
+            *(message.answerable, message.key, now, message.id),
         )
         self._db.changed(message.day)
         return message
@@ -51,8 +62,8 @@ class Messages:
     def get(self, message_id: int) -> Message | None:
         return next(iter(self._select("id = ?", message_id)), None)
 
-    def with_key(self, once: str) -> Message | None:
-        return next(iter(self._select("once = ?", once)), None)
+    def with_key(self, key: str) -> Message | None:
+        return next(iter(self._select("key = ?", key)), None)
 
     def between(self, first: date, last: date) -> list[Message]:
         condition = "day between ? and ? and status != 'voided' order by day, due, id"
@@ -75,7 +86,7 @@ class Messages:
 
     def withdraw(self, topic: str, reason: str, now: datetime) -> None:
         """Cancel the notices on this topic that still wait."""
-        for notice in self._select("wake is not null and once like ?", f"{topic} %"):
+        for notice in self._select("wake is not null and key like ?", f"{topic} %"):
             self.cancel(notice, reason, now)
 
     def cancel(self, message: Message, reason: str, now: datetime) -> None:
@@ -84,7 +95,7 @@ class Messages:
     def undo_future(self, day: date, now: datetime) -> None:
         """Void the messages from `day` on, and revive those that only a wrong clock expired."""
         self._db.execute(
-            "update messages set status = 'voided', wake = null, once = null where day >= ?", day
+            "update messages set status = 'voided', wake = null, key = null where day >= ?", day
         )
         self._db.execute(
             "update messages set status = 'planned', reason = '', wake = due, updated_at = ?1"

@@ -7,6 +7,8 @@ from scop_core.store.database import Database
 
 # A source that fails again within this time is still in the same episode.
 EPISODE = timedelta(days=7)
+# A rule that fails only at the second look seems to recover each morning, and over a rest day.
+RELAPSE = timedelta(hours=62)
 
 
 class Problems:
@@ -15,10 +17,11 @@ class Problems:
 
     def add(self, problem: Problem, *, is_brick: bool) -> bool:
         """Whether it starts a new episode."""
-        # A rule that fails only at the second look seems to recover each morning.
-        sql = "select 1 from problems where source = ? and at between ? and ?"
-        sql += " and (is_brick or not resolved)"
-        ongoing = self._db.value(sql, problem.source, problem.at - EPISODE, problem.at + EPISODE)
+        sql = "select at, resolved from problems where source = ?"
+        ongoing = False
+        for at, resolved in self._db.execute(sql, problem.source):
+            gap = abs(problem.at - datetime.fromisoformat(at))
+            ongoing = (is_brick and gap < RELAPSE) if resolved else gap < EPISODE
         sql = "replace into problems values (?, ?, ?, ?, 0)"
         self._db.execute(sql, problem.source, problem.text, problem.at, is_brick)
         return not ongoing

@@ -16,6 +16,8 @@ def create_tables(db: Database) -> None:
         create table workouts (
             id integer primary key,
             identity text not null,  -- the same for a workout that is read again
+            wall text,  -- likewise after a change of zone, for a file with no offsets
+            replaces integer references workouts,
             day text not null,
             start text not null,
             utc_offset integer not null,  -- seconds, where the person was
@@ -28,6 +30,7 @@ def create_tables(db: Database) -> None:
             removed_at text
         );
         create index workouts_by_identity on workouts (identity);
+        create index workouts_by_wall on workouts (wall) where wall is not null;
         create index workouts_by_day on workouts (day, start) where removed_at is null;
         create index workouts_by_hand on workouts (day)
             where source = 'manual' and removed_at is null;
@@ -103,13 +106,13 @@ def create_tables(db: Database) -> None:
             sent_at text,
             channel text not null default '',
             answerable integer not null default 0,
-            once text,  -- a key that no second message may have
+            key text,  -- no second message may have the same
             updated_at text not null
         );
         create index messages_by_day on messages (day);
         create index messages_pending on messages (wake) where wake is not null;
         create index messages_out on messages (sent_at) where status in ('sent', 'unknown');
-        create unique index messages_once on messages (once) where once is not null;
+        create unique index messages_once on messages (key) where key is not null;
 
         -- Derived from the rest, and safe to empty.
         create table checkpoints (

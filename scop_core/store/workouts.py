@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import attrs
 
@@ -30,35 +31,42 @@ class Workouts:
         tally, days = Tally(), []
         # Of two versions in one batch the longer wins, so that their order does not matter.
         batch = {_identity(each): each for each in sorted(workouts, key=lambda w: w.minutes)}
-        for identity, workout in sorted(batch.items(), key=lambda item: as_utc(item[1].start)):
-            start = as_utc(workout.start)
-            stored = self._db.execute(
-                "select id, day, removed_at, start, minutes, sport, load from workouts"
-                " where identity = ? order by id desc",
-                identity,
+        for workout in sorted(batch.values(), key=lambda each: as_utc(each.start)):
+            wall = _wall(workout)
+            row = self._db.execute(
+                f"select removed_at, identity, {_COLUMNS} from workouts"
+                " where identity = ? or wall = ? order by id desc",
+                *(_identity(workout), wall),
             ).fetchone()
-            if stored and not stored[2]:
-                if stored[3:] == (start.isoformat(), workout.minutes, workout.sport, workout.load):
-                    tally.known += 1
-                    continue
-                self._db.execute("update workouts set removed_at = ? where id = ?", now, stored[0])
-                days.append(date.fromisoformat(stored[1]))
-                tally.corrected += 1
-            elif stored and workout.source != "manual":
+            stored = _workout(row[2:]) if row and not row[0] else None
+            if stored and row[1] != _identity(workout):  # it keeps the zone that it was read in
+                workout = attrs.evolve(workout, start=stored.start, day=stored.day)
+            was_deleted = row and not stored and workout.source != "manual"
+            if was_deleted or (stored and _substance(stored) == _substance(workout)):
                 tally.known += 1
                 continue
-            else:
-                tally.added += 1
-            days.append(workout.day or timetable.day_of(start))
-            offset = start.astimezone(timetable.zone).utcoffset() or timedelta()
-            self._db.execute(
-                "insert into workouts values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
-                *(identity, days[-1], start, offset.total_seconds(), workout.minutes),
-                *(workout.sport, workout.load, workout.source, workout.source_id, now),
-            )
+            if stored:
+                self._db.execute("update workouts set removed_at = ? where id = ?", now, stored.id)
+                days.append(stored.day or date.min)
+            tally.corrected += bool(stored)
+            tally.added += not stored
+            if not workout.day:
+                local = workout.start.astimezone(timetable.zone)
+                workout = attrs.evolve(workout, start=local, day=timetable.day_of(local))
+            days.append(workout.day or date.min)
+            self._insert(workout, wall, stored.id if stored else None, now)
         if days:
             self._db.fact_changed(min(days), now)
         return tally
+
+    def restore_replaced(self, workout: Workout, now: datetime) -> None:
+        """Bring back the version that this workout corrected, if there was one."""
+        sql = f"select wall, replaces, {_COLUMNS} from workouts"
+        sql += " where id = (select replaces from workouts where id = ?)"
+        for row in self._db.execute(sql, workout.id).fetchall():
+            earlier = _workout(row[2:])
+            self._insert(earlier, row[0], row[1], now)
+            self._db.fact_changed(earlier.day or date.min, now)
 
     def stored(self, workout: Workout) -> Workout:
         return self._select("identity = ?", _identity(workout))[0]
@@ -96,9 +104,15 @@ class Workouts:
             "workouts where removed_at is null and source != 'reply'", count, until
         )
 
-    def first_day(self) -> date | None:
-        day = self._db.value("select min(day) from workouts where removed_at is null")
-        return date.fromisoformat(day) if day else None
+    def _insert(
+        self, workout: Workout, wall: str | None, replaces: int | None, now: datetime
+    ) -> None:
+        offset = (workout.start.utcoffset() or timedelta()).total_seconds()
+        self._db.execute(
+            "insert into workouts values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
+            *(_identity(workout), wall, replaces, workout.day, as_utc(workout.start), offset),
+            *(workout.minutes, workout.sport, workout.load, workout.source, workout.source_id, now),
+        )
 
     def _select(self, condition: str, *values: object) -> list[Workout]:
         sql = f"select {_COLUMNS} from workouts where removed_at is null and {condition}"
@@ -109,6 +123,17 @@ def _identity(workout: Workout) -> str:
     if workout.source_id is not None:
         return f"{workout.source}|{workout.source_id}"
     return f"{as_utc(workout.start).isoformat()}|{workout.sport}"
+
+
+def _wall(workout: Workout) -> str | None:
+    is_wall_time = isinstance(workout.start.tzinfo, ZoneInfo)
+    if workout.source == "manual" or workout.source_id is not None or not is_wall_time:
+        return None
+    return f"{workout.start.replace(tzinfo=None).isoformat()}|{workout.sport}"
+
+
+def _substance(workout: Workout) -> tuple[object, ...]:
+    return as_utc(workout.start), workout.minutes, workout.sport, workout.load
 
 
 def _workout(row: tuple[Any, ...]) -> Workout:

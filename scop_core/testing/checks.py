@@ -1,6 +1,7 @@
 """What every brick must do, and what each kind must do besides."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import partial
 from itertools import pairwise
@@ -52,14 +53,13 @@ def _require(condition: object, mistake: str) -> None:
 
 
 def _require_no_problem(coach: Coach) -> None:
-    failures = coach.problems(datetime.now(UTC), ever=True)
-    causes = [
-        f"The {p.source} failed: {p.text}" for p in failures if not p.source.startswith("plugin")
-    ]
+    causes = life.faults(coach)
     _require(not causes, "\n".join(causes))
 
 
-def _check_in_use(kind: str, coach: Coach, fresh_coach: Callable[[], Coach]) -> None:
+def _check_in_use(
+    kind: str, coach: Coach, fresh_coach: Callable[[], AbstractContextManager[Coach]]
+) -> None:
     mornings = life.live(coach)
     _require_no_problem(coach)
     _check_states(coach)

@@ -1,7 +1,10 @@
 """Five scripted weeks that put a brick through what real people do."""
 
-from collections.abc import Mapping
-from datetime import date, datetime
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, date, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import attrs
@@ -9,9 +12,11 @@ import attrs
 from scop_core.coach import Coach
 from scop_core.day import Today
 from scop_core.hookspecs import hookimpl
+from scop_core.host import Host
 from scop_core.records import ANSWERS
 from scop_core.registry import SINGLE_KINDS, Registry
 from scop_core.settings.choices import GROUPS
+from scop_core.settings.setup import set_up
 from scop_core.timetable import DAY
 
 NAME = "under_test"
@@ -46,7 +51,8 @@ class _Offering:
         getattr(register, self.kind)(NAME, self.cls)
 
 
-def coach_with(kind: str, cls: type, options: Mapping[str, Any]) -> Coach:
+@contextmanager
+def coach_with(kind: str, cls: type, options: Mapping[str, Any]) -> Iterator[Coach]:
     """The classic preset, with this brick in place of its own."""
     settings: dict[str, Any] = dict(SETTINGS)
     if kind in SINGLE_KINDS:
@@ -54,11 +60,23 @@ def coach_with(kind: str, cls: type, options: Mapping[str, Any]) -> Coach:
     else:
         section = next(section for section, each in GROUPS.items() if each == kind)
         settings[section] = {**settings.get(section, {}), NAME: dict(options)}
-    return Coach.in_memory(settings, plugins=[_Offering(kind, cls)], listeners=False)
+    host = Host(None, [_Offering(kind, cls)])
+    with TemporaryDirectory() as folder:
+        setup = set_up(settings, host, "me", Path(folder), "The brick's options")
+        with Coach(setup, host, listeners=False) as coach:
+            yield coach
+
+
+def faults(coach: Coach) -> list[str]:
+    """Other installed plugins that did not load are not the brick's fault."""
+    problems = coach.problems(datetime.now(UTC), ever=True)
+    return [
+        f"The {p.source} failed: {p.text}" for p in problems if not p.source.startswith("plugin")
+    ]
 
 
 def live(coach: Coach) -> list[Today]:
-    """What the bricks saw on each morning."""
+    """What the bricks saw on each morning, up to the first fault."""
     timetable, mornings = coach.settings.timetable, []
     for days_ago in (40, 37, 33, 30, 26, 23):  # then a long stop, of which nothing is known
         coach.log_workout(timetable.at(FIRST_DAY - days_ago * DAY, 18 * 60), 40, "run")
@@ -71,6 +89,8 @@ def live(coach: Coach) -> list[Today]:
             coach.pause(FIRST_DAY + ILL.start * DAY, day - DAY, now, "illness")
         if offset % 11 == 5:
             coach.log_workout(evening - 2 * DAY, 180, "ride", now=now)
+        if faults(coach):
+            break
         mornings.append(coach.today(now))
         _tick_between(coach, now, evening, answer=ANSWERS[offset % 5] if offset % 4 == 0 else None)
         if offset % 3 == 1 and offset not in ILL:

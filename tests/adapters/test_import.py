@@ -28,6 +28,7 @@ def load(scop, tmp_path):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t"),
         CLEAN + CLEAN,
+        CLEAN.replace("T18:30", " 19:30 UTC+2").replace("T07:05", " 01:05 GMT-0500"),
         CLEAN.replace("90.5", "9.05E+01"),
         "Log;;\n\nSTART; Minutes ;Sport\n;;\n03.11.2026 18:30;45;Run\n25.11.2026 7:05;90,5;RIDE\n",
         'sport,note,"minutes",start\n'
@@ -41,9 +42,10 @@ def test_a_log_reads_the_same_however_it_was_saved(load, text):
     assert load(text)[1] == EXPECTED
 
 
-def test_a_date_with_no_time_stays_on_its_day(load, scop):
-    load("start,minutes\n2026-11-03,30\n")
-    assert scop.json("workouts")[0]["day"] == "2026-11-03"
+def test_rows_with_no_time_stay_on_their_day_and_each_counts(load, scop):
+    load("start,minutes\n2026-11-03,30\n2026-11-03,50\n")
+    listed = [(each["day"], each["start"][11:16]) for each in scop.json("workouts")]
+    assert listed == [("2026-11-03", "12:00"), ("2026-11-03", "12:30")]
 
 
 def test_an_ambiguous_date_is_not_guessed(load):
@@ -117,3 +119,12 @@ def test_every_real_history_imports_whole(histories, scop):
         rows = csv.DictReader(dict.fromkeys(path.read_text().splitlines()))  # one has a row twice
         minutes = [workout["minutes"] for workout in scop.json("--person", path.stem, "workouts")]
         assert sorted(minutes) == sorted(float(row["minutes"]) for row in rows)
+
+
+def test_importing_again_after_a_change_of_zone_doubles_and_revives_nothing(load, scop):
+    load(CLEAN)
+    scop("log", "--delete", 2)
+    settings = scop.home / "me/settings.toml"
+    settings.write_text(settings.read_text().replace("Europe/Paris", "America/New_York"))
+    assert load(CLEAN)[1] == EXPECTED[:1]
+    assert load(CLEAN.replace(",45,", ",50,"))[1] == [(EXPECTED[0][0], 50, "run")]

@@ -94,6 +94,15 @@ def test_mail_that_the_server_refuses_is_undelivered_and_not_retried(mailpit):
     assert (message.status, message.attempts, mailpit.mails()) == ("undelivered", 1, [])
 
 
+@pytest.mark.parametrize("scheme", ["mailtos://", "mailto://me:hunter2@"])
+def test_tls_or_a_login_that_cannot_start_falls_back_to_the_next_channel(mailpit, scheme):
+    mailpit.start()
+    first = {"urls": [mailpit.url.replace("mailto://", scheme)]}
+    coach = make_coach("09:00", notifiers={"apprise": first, "console": True})
+    assert [message.channel for message in run_days(coach, MONDAY, 1)] == ['notifier "console"']
+    assert "TLS or login" in coach.problems(at(MONDAY, "10:00"))[0].text
+
+
 def test_apprise_passes_the_kit_and_text_stays_text(mailpit):
     mailpit.start()
     check_brick("notifier", AppriseNotifier, urls=[mailpit.url])

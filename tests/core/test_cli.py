@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from scop_core import Coach
+from scop_core.member import Member
 
 
 @pytest.fixture
@@ -64,8 +65,11 @@ def test_mistakes_before_anyone_is_set_up(scop, words, advice):
     [
         ("--person adda today", 'Did you mean "ada"'),
         ("log 0", "above 0"),
-        ("log nan", "above 0"),
-        ("log 30 --at 23:00", "future"),
+        ("log 4x", "not a length"),
+        ("log 30 --undo", "alone"),
+        ("log --at 7pm", "not a time"),
+        ("today --person ada", "before the command"),
+        ("log 30 --at 23:00", "future, on 2027-01-04 at 23:00"),
         ("log 30 --at soon", "not a day"),
         ("log 30 --at 2027-13-01T10:00", "not a date"),
         ("log --undo", "none to undo"),
@@ -171,3 +175,31 @@ def test_today_loads_no_slow_library(ada):
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "numpy" in modules
     assert not {"apprise", "apscheduler", "tabulate", "requests"} & set(modules)
+
+
+def test_two_workouts_on_a_day_both_stand_and_a_correction_can_be_undone(ada):
+    ada("log", "20min", "swim", "--at", "thursday")
+    ada("log", "swim", "1h", "--at", "thursday")
+    assert "replaces the 20 minutes" in ada("log", 25, "swim", "--at", "thursday 12:00")
+    ada("log", "--undo")
+    listed = [(each["start"][11:16], each["minutes"]) for each in ada.json("workouts")]
+    assert listed == [("12:00", 20), ("12:20", 60)]
+
+
+def test_a_typo_in_the_settings_does_not_stop_the_person_from_being_heard(ada):
+    Member(ada.home / "ada").tick()
+    settings = ada.home / "ada/settings.toml"
+    good = settings.read_text()
+    settings.write_text(f"{good}max_per_dy = 1\n")
+    assert "max_per_day" in ada("status", fails=True)
+    assert "last good settings" in ada("pause", "illness")
+    settings.write_text(good)
+    assert ada.json("status")["pauses"][0]["reason"] == "illness"
+
+
+def test_a_faulty_url_is_shown_and_stops_no_other_channel(ada, capsys):
+    with (ada.home / "ada/settings.toml").open("a") as settings:
+        settings.write('[notifiers]\napprise.urls = ["maito://127.0.0.1"]\nconsole = true\n')
+    assert "cannot read URL number 1" in ada("status")
+    Member(ada.home / "ada").tick()
+    assert "[ada] Your settings have a mistake" in capsys.readouterr().out

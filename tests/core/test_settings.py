@@ -47,6 +47,11 @@ def refusal(folder, text):
         ("shield.window = false", ["shield.window", "stays on"]),
         ('shield = ["ramp"]', ["shield", "[shield.NAME]"]),
         ("notifiers.apprise = {}", ['"urls" is missing']),
+        ("[shield.ramp]\nweekly_goal = 3", ["weekly_goal", "above the first table"]),
+        ("[shield]\nweekly_goal = 3", ["weekly_goal", "above the first table"]),
+        ('shield.ramp = "false"', ["shield.ramp", "without quotes"]),
+        ('slots = ["friday 19:00-18:00"]', ["slots", "12 hours"]),
+        ('plan_at = "09:30"\nwindow.friday = "07:00-09:00"', ["plan_at", "friday"]),
         ("seed = ", ["not valid TOML", "line 2"]),
     ],
 )

@@ -64,3 +64,13 @@ def test_a_late_first_tick_plans_what_is_left_of_the_window():
 def test_a_naive_time_is_refused():
     with pytest.raises(ValueError, match="no time zone"):
         make_coach().tick(datetime(2027, 1, 4, 9))
+
+
+def test_a_day_may_be_a_date_its_text_or_an_instant_in_it():
+    coach, now = make_coach(), at(MONDAY, "08:00")
+    pause = coach.pause(at(TUESDAY, "01:00"), "2027-01-05", now)
+    assert (pause.first, pause.last) == (MONDAY, TUESDAY)
+    with pytest.raises(ValueError, match="not a day"):
+        coach.decision("today")
+    with pytest.raises(ValueError, match="not a datetime"):
+        coach.tick(MONDAY)

@@ -11,6 +11,7 @@ from tests.helpers import (
     at,
     clock,
     make_coach,
+    run,
     run_days,
 )
 
@@ -62,8 +63,18 @@ def test_after_an_injury_the_coach_asks_once_and_waits():
     coach.reply(None, "injured", at(MONDAY, "07:00"))
     (question,) = run_days(coach, MONDAY, 30)
     assert (question.kind, question.day) == ("notice", MONDAY + 7 * DAY)
+    assert {day.outcome for day in coach.days(MONDAY, MONDAY + 29 * DAY)} == {None}
     coach.resume(at(MONDAY + 30 * DAY, "07:00"))
     assert doses(coach, MONDAY + 30 * DAY, 9) == [1] * 8 + [6]
+
+
+def test_the_question_after_an_injury_is_asked_only_while_it_applies():
+    coach = make_coach(plan_at="05:00", injury_days=1, max_per_day=0)
+    coach.reply(None, "injured", at(MONDAY, "07:00"))
+    coach.tick(at(TUESDAY, "05:00"))
+    coach.pause(TUESDAY, TUESDAY, at(TUESDAY, "06:00"), "holiday")
+    sent = run(coach, at(TUESDAY, "06:00"), at(TUESDAY + 3 * DAY, "06:00"))
+    assert [notice.day for notice in sent] == [TUESDAY + DAY]
 
 
 def test_a_tracker_can_flag_an_injury():

@@ -42,4 +42,9 @@ class Injury(Gentle):
         question = (
             None if today.day.pause else Notice("recovered", str(state.injured_until), QUESTION)
         )
-        return Cap(0, reason="the coach waits for `scop resume` after your injury", notice=question)
+        return Cap(
+            0,
+            reason="the coach waits for `scop resume` after your injury",
+            notice=question,
+            excuses=True,
+        )
