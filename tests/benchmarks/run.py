@@ -184,7 +184,7 @@ def commands(scratch):
         home = make_home(scratch / f"commands{days}", days, today)
         for words in ("today", "status", "tick", "workouts", "decisions", "decisions --json"):
             command = partial(run, SCOP, "--home", home, *words.split())
-            times = side_by_side(command, yardstick)
+            times = side_by_side(command, yardstick, rounds=21)
             target = "at most 2" if words == "today" else ""
             show(f"scop {words}, {days} days / importing libraries", *times, target)
 
