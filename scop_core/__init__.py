@@ -16,18 +16,18 @@ from scop_core.bricks import (
     Text,
     Timing,
     ToneModel,
-    Tracker,
     Utility,
     Wording,
 )
 from scop_core.coach import Coach
-from scop_core.day import Day, Today
+from scop_core.day import Day, Sight, Today
 from scop_core.decision import Decision, Limit
 from scop_core.dice import Dice
 from scop_core.errors import BrickFailure, ScopError, Undelivered, suggest
 from scop_core.events import BeliefUpdated, DoseDrawn, ObservationReceived, PreSend, RiskComputed
+from scop_core.home import write_private
 from scop_core.hookspecs import hookimpl
-from scop_core.lengths import parse_minutes
+from scop_core.lengths import parse_minutes, parse_number
 from scop_core.phrases import count, day_name
 from scop_core.plans import Plans
 from scop_core.records import (
@@ -36,12 +36,11 @@ from scop_core.records import (
     Message,
     Notice,
     Pause,
+    PauseReason,
     Problem,
     Reply,
     Span,
-    Sync,
     Tone,
-    Workout,
 )
 from scop_core.registry import Preset, Registry
 from scop_core.settings.model import Person, Settings
@@ -49,11 +48,27 @@ from scop_core.settings.options import option
 from scop_core.settings.setup import read_toml
 from scop_core.settings.values import Secret
 from scop_core.shield import Cap, Room, ShieldRule, Verdict
+from scop_core.sources import (
+    DateOrder,
+    Fault,
+    NeedsLogin,
+    Reader,
+    Request,
+    Sync,
+    Tracker,
+    TryLater,
+    Upload,
+)
+from scop_core.sports import MULTISPORT, SPORTS, plain_words
 from scop_core.store.workouts import Tally
-from scop_core.timetable import DayTimes
+from scop_core.timetable import DayTimes, Timetable
+from scop_core.tracking import Refresh
+from scop_core.workout import Precision, Workout
 
 __all__ = [
     "DIMENSIONS",
+    "MULTISPORT",
+    "SPORTS",
     "TONES",
     "Belief",
     "BeliefUpdated",
@@ -62,6 +77,7 @@ __all__ = [
     "Cap",
     "Coach",
     "Context",
+    "DateOrder",
     "Day",
     "DayTimes",
     "Decision",
@@ -69,6 +85,7 @@ __all__ = [
     "DoseDrawn",
     "Draw",
     "Estimate",
+    "Fault",
     "Filter",
     "Floats",
     "Forecast",
@@ -76,19 +93,25 @@ __all__ = [
     "Limit",
     "Message",
     "Morning",
+    "NeedsLogin",
     "Notice",
     "Notifier",
     "ObservationReceived",
     "Pause",
+    "PauseReason",
     "Person",
     "Plans",
     "Policy",
     "PreSend",
+    "Precision",
     "Preset",
     "Problem",
     "Proposal",
+    "Reader",
+    "Refresh",
     "Registry",
     "Reply",
+    "Request",
     "Risk",
     "RiskComputed",
     "Room",
@@ -97,16 +120,20 @@ __all__ = [
     "Secret",
     "Settings",
     "ShieldRule",
+    "Sight",
     "Span",
     "Sync",
     "Tally",
     "Text",
+    "Timetable",
     "Timing",
     "Today",
     "Tone",
     "ToneModel",
     "Tracker",
+    "TryLater",
     "Undelivered",
+    "Upload",
     "Utility",
     "Verdict",
     "Wording",
@@ -116,6 +143,9 @@ __all__ = [
     "hookimpl",
     "option",
     "parse_minutes",
+    "parse_number",
+    "plain_words",
     "read_toml",
     "suggest",
+    "write_private",
 ]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
@@ -12,7 +11,7 @@ from scop_core.belief import Belief, Floats
 from scop_core.day import Day, Today
 from scop_core.dice import Dice
 from scop_core.errors import Blame
-from scop_core.records import Message, MessageKind, Notice, Sync, Tone
+from scop_core.records import Message, MessageKind, Notice, Tone
 from scop_core.shield import Room, ShieldRule, rule_label
 
 State = TypeVar("State")
@@ -140,11 +139,6 @@ class Wording(Protocol):
     def write(self, brief: Brief, dice: Dice) -> Text: ...
 
     def translate(self, notice: Notice) -> str: ...
-
-
-class Tracker(Protocol):
-    def fetch(self, since: datetime | None, now: datetime) -> Sync:
-        """The workouts from `since` on, or all of them. Repeats are harmless."""
 
 
 class Notifier(Protocol):

@@ -16,17 +16,20 @@ from scop_core.host import Host
 from scop_core.memory import Memory
 from scop_core.outbox import Clock, Outbox
 from scop_core.planner import Planner
-from scop_core.records import Message, Notice, Pause, Problem, Reply, Workout, as_utc
+from scop_core.records import Message, Notice, Pause, Problem, Reply, as_utc
 from scop_core.reporter import Reporter
 from scop_core.second_look import SecondLook
 from scop_core.settings.model import Settings
 from scop_core.settings.setup import Setup, read_toml, set_up
+from scop_core.settings.values import one_of
 from scop_core.store import Store
 from scop_core.store.workouts import Tally
-from scop_core.tracking import Tracking
+from scop_core.tracking import Refresh, Tracking
+from scop_core.workout import Workout
 
 DayLike = date | str  # or an aware datetime, for the day that it falls in
 
+SYNC_SECONDS = 600
 SOON = timedelta(seconds=1)
 
 
@@ -39,7 +42,7 @@ class Coach:
             keep_private(folder)
         self.setup = setup
         self.host = host
-        store = self._store = Store(folder and folder / DATABASE_FILE, setup.settings.min_minutes)
+        store = self._store = Store(folder and folder / DATABASE_FILE, setup.settings)
         self._transaction = store.db.transaction
         self._memory = Memory(store, setup)
         self._reporter = Reporter(store, setup, host, listeners=listeners)
@@ -115,7 +118,9 @@ class Coach:
             return as_utc(clock()) if clock else now
 
         if is_morning or is_due:
-            self._tracking.refresh(now)
+            self._refresh(now)
+        else:
+            self._tracking.poll(now)
         if is_morning or is_stale:
             self._think(current(), plan=is_morning)
         return self._outbox.flush(current) if is_morning or is_due or is_stale else []
@@ -130,7 +135,7 @@ class Coach:
             can_act = clock_guard.can_act(self._store, self._reporter, now)
             is_needed = can_act and self._planner.next_day(now) == self.day_of(now)
         if is_needed:
-            self._tracking.refresh(now)
+            self._refresh(now)
             self._think(now, plan=True)
         return self.decision(self.day_of(now))
 
@@ -141,6 +146,14 @@ class Coach:
             morning = self._planner.next_morning(now)
             wake = min(morning, self._store.messages.next_wake() or morning)
         return wake if wake > now else now + SOON
+
+    def sync(self, now: datetime, tracker: str) -> Refresh:
+        """Ask one tracker now, and wait for it. Repeat while `has_more`, for its whole history."""
+        name = one_of(tracker, self.setup.trackers)
+        return self._tracking.refresh(as_utc(now), [name], SYNC_SECONDS)[0]
+
+    def _refresh(self, now: datetime) -> None:
+        self._tracking.refresh(now, self.setup.trackers, self.settings.refresh_seconds)
 
     def _think(self, now: datetime, *, plan: bool) -> None:
         with self._transaction():
@@ -156,17 +169,43 @@ class Coach:
         sport: str = "other",
         *,
         load: float | None = None,
+        is_rough: bool = False,
         now: datetime | None = None,
     ) -> Workout:
-        """The same start and sport again corrects the workout. `now` defaults to its end."""
-        workout = Workout(start, minutes, sport, load)
+        """The same start and sport again corrects the workout. `now` defaults to its end.
+
+        If the start `is_rough`, a like workout that a source records on that day is the same one.
+        """
+        workout = Workout(start, minutes, sport, load, precision="rough" if is_rough else "instant")
         with self._transaction():
             return self._diary.log(workout, as_utc(now or workout.end))
 
-    def import_workouts(self, workouts: Sequence[Workout], now: datetime) -> Tally:
-        """Add a whole log. Between its first and last workout, an empty day had none."""
+    def import_workouts(
+        self,
+        workouts: Sequence[Workout],
+        now: datetime,
+        *,
+        logs: Iterable[tuple[datetime, datetime]] | None = None,
+        files: Mapping[str, str] | None = None,
+    ) -> Tally:
+        """Add records. In each of the `logs`, by default their whole span, an empty day had none.
+
+        `files` are notes on what they were read from, which `read_files` gives back.
+        """
+        starts = [workout.start for workout in workouts]
+        whole = [(min(starts), max(starts))] if starts else []
         with self._transaction():
-            return self._diary.add_history(workouts, as_utc(now))
+            self._store.trackers.note_files(files or {})
+            return self._diary.add_history(workouts, whole if logs is None else logs, as_utc(now))
+
+    def read_files(self) -> dict[str, str]:
+        with self._transaction():
+            return self._store.trackers.read_files()
+
+    def correct_workout(self, workout_id: int, now: datetime, **changes: Any) -> Workout:
+        """Change its `start`, `minutes` or `sport`, whatever its sources go on saying."""
+        with self._transaction():
+            return self._diary.correct(workout_id, changes, as_utc(now))
 
     def delete_workout(self, workout_id: int, now: datetime) -> Workout:
         """Importing it again does not bring it back."""

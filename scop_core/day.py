@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import attrs
 
 from scop_core.belief import Belief
 from scop_core.decision import Decision
-from scop_core.records import Context, Message, PauseReason, Reply, Span, Workout
+from scop_core.records import Context, Message, PauseReason, Reply, Span
 from scop_core.settings.model import Settings
 from scop_core.timetable import WEEKDAYS, DayTimes, Weekday
+from scop_core.workout import Workout
 
 if TYPE_CHECKING:
     from scop_core.bricks import Learner
@@ -59,21 +60,12 @@ class Day:
         return False if self.known and not excused else None
 
     @cached_property
-    def sessions(self) -> tuple[Workout, ...]:
-        """The workouts, less each one that overlaps an earlier one, and so records it again."""
-        sessions: list[Workout] = []
-        for workout in self.workouts:
-            if not sessions or workout.start >= sessions[-1].end:
-                sessions.append(workout)
-        return tuple(sessions)
-
-    @cached_property
     def minutes(self) -> float:
-        return sum(workout.minutes for workout in self.sessions)
+        return sum(workout.minutes for workout in self.workouts)
 
     @cached_property
     def load(self) -> float:
-        return sum(workout.effort for workout in self.sessions)
+        return sum(each.minutes if each.load is None else each.load for each in self.workouts)
 
     @cached_property
     def claimed(self) -> int:
@@ -110,9 +102,19 @@ class Day:
 
     def _kept(self, slot: Span) -> bool:
         return any(
-            workout.start < slot.end + SLOT_MARGIN and workout.end > slot.start - SLOT_MARGIN
+            workout.precision == "rough"
+            or (workout.start < slot.end + SLOT_MARGIN and workout.end > slot.start - SLOT_MARGIN)
             for workout in self.workouts
         )
+
+
+class Sight(NamedTuple):
+    """How far a live tracker has seen."""
+
+    tracker: str
+    first_asked: datetime
+    synced_until: datetime | None
+    needs_login: bool  # and the person has been told
 
 
 @attrs.frozen(eq=False)
@@ -125,6 +127,7 @@ class Today:
     past: tuple[Day, ...]  # the PAST_DAYS before it, oldest first
     belief: Belief
     days_coached: int  # 0 on the first day
+    trackers: tuple[Sight, ...]  # the live ones
     _states: Mapping[int, Any]  # by the id() of the brick
 
     @property
@@ -147,7 +150,7 @@ class Today:
     @property
     def week_workouts(self) -> int:
         """Today's included."""
-        return sum(len(day.sessions) for day in (*self.earlier_this_week, self.day))
+        return sum(len(day.workouts) for day in (*self.earlier_this_week, self.day))
 
     def learnt(self, brick: "Learner[State]") -> State:
         """The state of a brick that learns, with every day up to yesterday in it."""

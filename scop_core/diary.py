@@ -1,18 +1,20 @@
 """What the person tells the coach, and what each telling does. Any of it can be undone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
+from typing import Any
 
 import attrs
 
 from scop_core.errors import ScopError
-from scop_core.records import ANSWERS, PAUSE_REASONS, Message, Pause, Reply, Workout
+from scop_core.records import ANSWERS, PAUSE_REASONS, Message, Pause, Reply
 from scop_core.second_look import OUTSIDE_WINDOW
 from scop_core.settings.model import Settings
 from scop_core.settings.values import one_of
 from scop_core.store import Store
 from scop_core.store.workouts import Tally
 from scop_core.timetable import DAY, MINUTE
+from scop_core.workout import Workout
 
 DONE_MINUTES = 30  # Done does not say how long the workout was
 MAX_PAUSE_DAYS = 3653
@@ -23,35 +25,49 @@ class Diary:
     _store: Store
     _settings: Settings
 
-    def log(self, workout: Workout, now: datetime) -> Workout:
-        workout.refuse_if_after(now, self._settings.timezone)
-        self._store.workouts.add([workout], self._settings.timetable, now)
+    def log(self, record: Workout, now: datetime) -> Workout:
+        record.refuse_if_after(now, self._settings.timezone)
+        self._store.workouts.add([record], now)
         self._cover_history(now)
-        return self._store.workouts.stored(workout)
+        return self._store.workouts.containing(record)
 
-    def add_history(self, workouts: Sequence[Workout], now: datetime) -> Tally:
-        """A whole log, so its days without a workout are known to have had none."""
-        for workout in workouts:
-            workout.refuse_if_after(now, self._settings.timezone)
-        timetable = self._settings.timetable
-        tally = self._store.workouts.add(workouts, timetable, now)
-        if workouts:
-            starts = [workout.start for workout in workouts]
-            first, last = timetable.day_of(min(starts)), timetable.day_of(max(starts))
-            self._store.surroundings.cover(f"import {first} {last}", (first, last), now)
+    def add_history(
+        self, records: Sequence[Workout], logs: Iterable[tuple[datetime, datetime]], now: datetime
+    ) -> Tally:
+        """Within each log's span, a day without a workout is known to have had none."""
+        for record in records:
+            record.refuse_if_after(now, self._settings.timezone)
+        tally = self._store.workouts.add(records, now)
+        self._store.surroundings.cover_logs(logs, self._settings.timetable, now)
         return tally
 
+    def correct(self, workout_id: int, changes: Mapping[str, Any], now: datetime) -> Workout:
+        """A record of the person's own, which outranks every source's."""
+        workout = self._store.workouts.get(workout_id)
+        fields: dict[str, Any] = {
+            "start": workout.start,
+            "minutes": workout.minutes,
+            "sport": workout.activity,
+        }
+        record = Workout(**{**fields, **changes}, source="correction")
+        # It would not merge with the old records, so it takes their place.
+        if record.start != workout.start or workout.precision == "rough":
+            self._store.workouts.delete(workout_id, now)
+            load = None if workout.load_is_estimated else workout.load
+            record = attrs.evolve(record, load=load, heart_rate=workout.heart_rate)
+        return self.log(record, now)
+
     def delete(self, workout_id: int, now: datetime) -> Workout:
-        workout = self._store.workouts.remove(workout_id, now)
+        workout = self._store.workouts.get(workout_id)
+        self._store.workouts.delete(workout_id, now)
         self._cover_history(now)
         return workout
 
     def undo_log(self, now: datetime) -> Workout:
-        last = self._store.workouts.last_manual()
-        if last is None or last.id is None:
+        last = self._store.workouts.last_by_hand()
+        if last is None:
             raise ScopError("You have logged no workout by hand, so there is none to undo.")
-        self._store.workouts.remove(last.id, now)
-        self._store.workouts.restore_replaced(last, now)
+        self._store.workouts.withdraw(last, now)
         self._cover_history(now)
         return last
 
@@ -84,7 +100,7 @@ class Diary:
             raise ScopError(f"There is no {'resume' if resume else 'reply'} to undo.")
         store.statements.remove_reply(reply, now)
         for workout in store.workouts.logged_by(reply.id):
-            self.delete(workout.id or 0, now)
+            store.workouts.withdraw(workout, now)
         self._drop_repeat(reply, "you took back Later", now)
         return reply
 
@@ -127,9 +143,14 @@ class Diary:
         start = max(earliest, min(reply.at, times.end) - DONE_MINUTES * MINUTE)
         start = start.astimezone(timetable.zone)
         workout = Workout(
-            start, DONE_MINUTES, source="reply", source_id=str(reply.id), day=reply.day
+            start,
+            DONE_MINUTES,
+            source="reply",
+            precision="rough",
+            source_id=str(reply.id),
+            day=reply.day,
         )
-        self._store.workouts.add([workout], timetable, reply.at)
+        self._store.workouts.add([workout], reply.at)
 
     def _repeat(self, reply: Reply, message: Message) -> None:
         timetable = self._settings.timetable

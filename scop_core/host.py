@@ -1,5 +1,6 @@
 """Finds plugins, and calls each on its own so that one failure stops no other."""
 
+import logging
 import os
 import stat
 import sys
@@ -15,6 +16,9 @@ import pluggy
 from scop_core import hookspecs
 from scop_core.errors import PLUGIN_ERRORS, ScopError, describe, suggest
 from scop_core.registry import Offer, Registry
+from scop_core.sources import Reader
+
+log = logging.getLogger("scop")
 
 
 class Host:
@@ -37,6 +41,16 @@ class Host:
     @property
     def names(self) -> list[str]:
         return [name for name, _ in self._manager.list_name_plugin()]
+
+    def readers(self) -> list[Reader]:
+        """By name, so that install order decides nothing."""
+        readers = []
+        for offer in sorted(self.offers, key=lambda offer: offer.name):
+            try:
+                readers += [offer.item()] if offer.kind == "reader" else []
+            except PLUGIN_ERRORS as error:
+                log.warning('The reader "%s" did not load: %s', offer.name, describe(error))
+        return readers
 
     def hooks_of(self, name: str) -> list[str]:
         callers = self._manager.get_hookcallers(self._manager.get_plugin(name)) or []

@@ -9,7 +9,7 @@ import attrs
 
 from scop_core.belief import Belief
 from scop_core.bricks import Bricks
-from scop_core.day import Day, Today
+from scop_core.day import Day, Sight, Today
 from scop_core.dice import Dice
 from scop_core.errors import Blame
 from scop_core.settings.model import Settings
@@ -63,5 +63,14 @@ class Outlook:
     belief: Belief
     states: Mapping[int, Any]
 
-    def today(self, now: datetime, day: Day, past: tuple[Day, ...], days_coached: int) -> Today:
-        return Today(now, self.settings, day, past, self.belief, days_coached, self.states)
+    def today(
+        self,
+        now: datetime,
+        day: Day,
+        past: tuple[Day, ...],
+        days_coached: int,
+        trackers: tuple[Sight, ...] = (),
+    ) -> Today:
+        return Today(
+            now, self.settings, day, past, self.belief, days_coached, trackers, self.states
+        )

@@ -8,14 +8,14 @@ from typing import Any
 
 import attrs
 
-from scop_core.day import Today
+from scop_core.day import Sight, Today
 from scop_core.errors import Blame
 from scop_core.learning import Learning, Outlook, States
-from scop_core.records import CLOCK_TOLERANCE
 from scop_core.settings.options import written
 from scop_core.settings.setup import Setup
 from scop_core.store import Store, checkpoints, codec
 from scop_core.timetable import DAY
+from scop_core.workout import CLOCK_TOLERANCE
 
 Position = tuple[date, Any]  # a morning, and a brick's state on it
 
@@ -41,7 +41,11 @@ class Memory:
         begun = tuple(each for each in so_far.workouts if each.start <= now + CLOCK_TOLERANCE)
         if len(begun) < len(so_far.workouts):
             so_far = attrs.evolve(so_far, workouts=begun)
-        return self._latest[2].today(now, so_far, self._store.days.past(day), days_coached)
+        standings = (self._store.trackers.standing(name, now) for name in self._setup.live_trackers)
+        trackers = tuple(Sight(s.tracker, s.first_asked, s.reach, s.needs_login) for s in standings)
+        return self._latest[2].today(
+            now, so_far, self._store.days.past(day), days_coached, trackers
+        )
 
     def _catch_up(self, today: date) -> States:
         extent = self._store.decisions.extent()
@@ -64,15 +68,14 @@ class Memory:
 
     def _saved_positions(self, today: date) -> dict[str, Position]:
         """Each brick's latest checkpoint. One with none starts from the first fact."""
-        origin = min(self._store.days.first() or today, today)
-        positions = {}
-        for label, start in self._learning.start().items():
-            positions[label] = (origin, start)
+        starts, positions = self._learning.start(), {}
+        for label, start in starts.items():
             if checkpoint := self._store.checkpoints.latest(self._keys[label], today):
                 # An upgraded brick may not read its old state. The facts give it a new one.
                 with suppress(Exception):
                     positions[label] = (checkpoint[0], codec.decode(checkpoint[1], type(start)))
-        return positions
+        origin = self._store.days.first(today) if len(positions) < len(starts) else today
+        return {label: positions.get(label, (origin, start)) for label, start in starts.items()}
 
     def _save(self, day: date, states: States) -> None:
         encoded = {}
@@ -92,7 +95,8 @@ class Memory:
                 written(brick),
                 getattr(brick, "version", 0),
                 settings.seed,
-                settings.min_minutes,
+                (settings.min_minutes, settings.sports),
+                (settings.resting_heart_rate, settings.max_heart_rate),
             )
             digest = hashlib.sha256(f"{type(brick).__qualname__}{recipe}".encode()).hexdigest()
             keys[label] = f"{label} {digest[:12]}"

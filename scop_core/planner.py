@@ -73,7 +73,7 @@ class Planner:
         return [events.BeliefUpdated(self._setup.person.name, today.date, today.belief)]
 
     def _log(self, decision: Decision) -> Decision:
-        if self._setup.trackers:
+        if self._setup.live_trackers:
             decision = attrs.evolve(decision, tracked=True)
         for due, tone in zip(decision.instants, decision.tone, strict=True):
             self._store.messages.plan("reminder", decision.day, due, tone, decision.made_at)

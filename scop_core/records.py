@@ -1,7 +1,7 @@
 """The facts that the coach stores. Instants are aware datetimes, and days are the person's."""
 
-from collections.abc import Mapping, Sequence
-from datetime import MAXYEAR, UTC, date, datetime, timedelta, tzinfo
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, Literal, NamedTuple, get_args
 
 import attrs
@@ -20,10 +20,7 @@ TONES: tuple[Tone, ...] = get_args(Tone)  # sternest first
 ANSWERS: tuple[Answer, ...] = get_args(Answer)
 PAUSE_REASONS: tuple[PauseReason, ...] = get_args(PauseReason)
 
-MAX_WORKOUT_MINUTES = 72 * 60
-MAX_SPORT_LENGTH = 100
-FIRST_YEAR = 1970
-CLOCK_TOLERANCE = timedelta(minutes=5)  # a watch and a server never quite agree
+UNTIMED = timedelta(hours=20)  # a slot this long is a workout planned for any time of its day
 
 
 def as_utc(instant: datetime) -> datetime:
@@ -45,50 +42,18 @@ class Span(NamedTuple):
     start: datetime
     end: datetime
 
-
-def _tidy_sport(sport: str) -> str:
-    printable = "".join(letter if letter.isprintable() else " " for letter in sport)
-    return " ".join(printable.lower().split()) or "other"
-
-
-@attrs.frozen
-class Workout:
-    start: datetime
-    minutes: float = attrs.field(converter=float)
-    sport: str = attrs.field(default="other", converter=_tidy_sport)
-    load: float | None = None  # training load, where an easy hour is about 60
-    source: str = "manual"  # or "reply", a file's name, or a tracker's
-    source_id: str | None = None  # the source's own id, which lets it correct the workout
-    id: int | None = None  # set by the store, like day
-    day: date | None = None
-
-    def __attrs_post_init__(self) -> None:
-        if isinstance(self.start, datetime) and not FIRST_YEAR <= self.start.year < MAXYEAR:
-            raise ScopError(f"A workout cannot start in the year {self.start.year}.")
-        as_utc(self.start)
-        if not 0 < self.minutes <= MAX_WORKOUT_MINUTES:
-            raise ScopError(
-                f"A workout cannot last {self.minutes:g} minutes: "
-                f"the length must be above 0 and at most {MAX_WORKOUT_MINUTES}."
-            )
-        if self.load is not None and not 0 <= self.load < float("inf"):
-            raise ScopError(f"A workout cannot have a load of {self.load:g}.")
-        if len(self.sport) > MAX_SPORT_LENGTH:
-            raise ScopError(f"A sport's name has at most {MAX_SPORT_LENGTH} characters.")
-
     @property
-    def end(self) -> datetime:
-        return as_utc(self.start) + timedelta(minutes=self.minutes)
+    def is_untimed(self) -> bool:
+        return self.end - self.start >= UNTIMED
 
-    @property
-    def effort(self) -> float:
-        """The load, or else the minutes, which are on about the same scale."""
-        return self.minutes if self.load is None else self.load
 
-    def refuse_if_after(self, now: datetime, zone: tzinfo) -> None:
-        if self.start > now + CLOCK_TOLERANCE:
-            local = f"{self.start.astimezone(zone):%Y-%m-%d at %H:%M}"
-            raise ScopError(f"A workout cannot start in the future, on {local}. Check its day.")
+def _distinct(slots: set[Span]) -> tuple[Span, ...]:
+    """Two sources often hold the same plan. Keep one, and with its time if either has it."""
+    kept: list[Span] = []
+    for slot in sorted(slots, key=lambda each: (each.is_untimed, each)):
+        if not any(slot.start < each.end and each.start < slot.end for each in kept):
+            kept.append(slot)
+    return tuple(sorted(kept))
 
 
 @attrs.frozen
@@ -142,6 +107,7 @@ class Context:
     """What a source knows about a day, besides its workouts."""
 
     slots: tuple[Span, ...] = ()  # planned workouts
+    busy: tuple[Span, ...] = ()  # no reminder in these
     readiness: float | None = attrs.field(  # 0 is exhausted, and 1 is fresh
         default=None,
         validator=attrs.validators.optional([attrs.validators.ge(0), attrs.validators.le(1)]),
@@ -155,21 +121,13 @@ class Context:
         readiness = [each.readiness for each in (self, other) if each.readiness is not None]
         overloaded = [each.overloaded for each in (self, other) if each.overloaded is not None]
         return Context(
-            tuple(sorted({*self.slots, *other.slots})),
+            _distinct({*self.slots, *other.slots}),
+            tuple(sorted({*self.busy, *other.busy})),
             min(readiness, default=None),
             max(overloaded, default=None),
             self.pause or other.pause,
             {**self.extra, **other.extra},
         )
-
-
-@attrs.frozen
-class Sync:
-    """A tracker's answer."""
-
-    workouts: Sequence[Workout] = ()
-    synced_until: datetime | None = None  # no workout before this instant is still to come
-    context: Mapping[date, Context] = attrs.field(factory=dict)
 
 
 @attrs.frozen

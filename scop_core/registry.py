@@ -1,12 +1,14 @@
 """The names under which plugins offer their bricks."""
 
 from collections.abc import Mapping
+from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
 
 import attrs
 
 from scop_core import bricks
 from scop_core.shield import ShieldRule
+from scop_core.sources import Reader, Tracker
 
 Item = TypeVar("Item")
 
@@ -26,7 +28,11 @@ class Offer:
     kind: str
     name: str
     plugin: str
-    item: Any
+    _item: Any
+
+    @property
+    def item(self) -> Any:
+        return resolve_name(self._item) if isinstance(self._item, str) else self._item
 
 
 @attrs.frozen
@@ -35,7 +41,8 @@ class Shelf(Generic[Item]):
     _plugin: str
     _offers: list[Offer]
 
-    def __call__(self, name: str, item: Item) -> None:
+    def __call__(self, name: str, item: Item | str) -> None:
+        """`item` may be "module:Class", which is imported only when it is used."""
         self._offers.append(Offer(self._kind, name, self._plugin, item))
 
 
@@ -56,6 +63,7 @@ class Registry:
         self.tone: Shelf[type[bricks.ToneModel]] = shelf("tone")
         self.wording: Shelf[type[bricks.Wording]] = shelf("wording")
         self.shield: Shelf[type[ShieldRule]] = shelf("shield")
-        self.tracker: Shelf[type[bricks.Tracker]] = shelf("tracker")
+        self.tracker: Shelf[type[Tracker]] = shelf("tracker")
+        self.reader: Shelf[type[Reader]] = shelf("reader")
         self.notifier: Shelf[type[bricks.Notifier]] = shelf("notifier")
         self.preset: Shelf[Preset] = shelf("preset")

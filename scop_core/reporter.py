@@ -41,8 +41,10 @@ class Reporter:
     def problem(self, source: str, text: str, now: datetime, *, is_brick: bool = False) -> bool:
         """Log and record a failure. True if it is new, and not one that goes on."""
         problem = Problem(source, self.clean(text), now)
-        log.warning("%s: %s: %s", self._setup.person.name, source, problem.text)
         with self._store.db.transaction():
+            if self._store.problems.is_fresh_repeat(problem):
+                return False
+            log.warning("%s: %s: %s", self._setup.person.name, source, problem.text)
             return self._store.problems.add(problem, is_brick=is_brick)
 
     def brick_failed(self, failure: BrickFailure, now: datetime) -> None:

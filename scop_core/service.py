@@ -6,6 +6,7 @@ import threading
 import time
 from datetime import UTC, datetime
 
+from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from scop_core.home import Home
@@ -13,6 +14,7 @@ from scop_core.member import Member
 
 log = logging.getLogger("scop")
 
+MAX_THREADS = 1000  # made on demand, so that nobody waits behind another's slow tracker
 LOOK_SECONDS = 1.0  # between looks at the files
 PULSE_SECONDS = 60.0  # between ticks, when nothing is due
 JUMP_SECONDS = 5.0  # the wall clock moving this far from the steady one was set, or slept
@@ -27,7 +29,9 @@ class Service:
         self._members: dict[str, Member] = {}
         self._scheduled: dict[str, datetime] = {}
         self._scheduler = BackgroundScheduler(
-            timezone=UTC, job_defaults={"misfire_grace_time": None, "max_instances": 2}
+            executors={"default": ThreadPoolExecutor(MAX_THREADS)},
+            timezone=UTC,
+            job_defaults={"misfire_grace_time": None, "max_instances": 2},
         )
         self._stopping = threading.Event()
 

@@ -16,7 +16,7 @@ from scop_core.errors import PLUGIN_ERRORS, BrickFailure, describe
 from scop_core.records import TONES, Message, Notice, Span, Tone, softer
 from scop_core.timetable import MINUTE, minute_of
 
-NO_TIME_LEFT = "no time is left in today's window"
+NO_TIME_LEFT = "no free time is left in today's window"
 
 
 @attrs.frozen

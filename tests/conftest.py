@@ -11,11 +11,49 @@ from click.testing import CliRunner
 
 from scop_core.cli.main import scop as command
 from tests.helpers import SHARED, free_port, wait_for
+from tests.stand_in import StandIn
 
 
 def unavailable(reason):
     """CI has everything, so there a missing piece is a failure."""
     (pytest.fail if os.environ.get("SCOP_TEST_EVERYTHING") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_outside_network():
+    """Python may connect to 127.0.0.1 alone. libcurl and subprocesses get a proxy that is dead."""
+    connect, resolve = socket.socket.connect, socket.getaddrinfo
+
+    def check(host):
+        if host not in ("127.0.0.1", "localhost"):
+            raise ConnectionRefusedError(f"a test tried to reach {host}")
+
+    def guarded_connect(self, address):
+        if self.family != socket.AF_UNIX:
+            check(address[0])
+        return connect(self, address)
+
+    def guarded_resolve(host, *arguments, **options):
+        check(host)
+        return resolve(host, *arguments, **options)
+
+    with socket.socket() as deaf, pytest.MonkeyPatch.context() as patch:
+        deaf.bind(("127.0.0.1", 0))
+        patch.setattr(socket.socket, "connect", guarded_connect)
+        patch.setattr(socket, "getaddrinfo", guarded_resolve)
+        for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+            value = (
+                "127.0.0.1" if name == "no_proxy" else f"http://127.0.0.1:{deaf.getsockname()[1]}"
+            )
+            patch.setenv(name, value)
+            patch.setenv(name.upper(), value)
+        yield
+
+
+@pytest.fixture
+def stand_in():
+    with StandIn() as server:
+        yield server
 
 
 @pytest.fixture

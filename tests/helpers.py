@@ -110,11 +110,12 @@ class Watch:
     """A tracker whose next answer the test sets."""
 
     def __init__(self):
-        self.answer = Sync()
+        self.answer, self.requests = Sync(), []
         watch = self
 
         class Tracker:
-            def fetch(self, since, now):
+            def fetch(self, request):
+                watch.requests.append(request)
                 if isinstance(watch.answer, Exception):
                     raise watch.answer
                 return watch.answer

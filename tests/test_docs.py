@@ -19,7 +19,7 @@ from tests.helpers import DAY, MONDAY, ROOT, at, make_coach, open_coach, run_day
 
 PAGES = {path.stem: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md")}
 BUILT_IN = ("scop_core", "scop_plugins", "scop_adapters", "scop_lab")
-OFFERS = [o for o in Host().offers if o.plugin in BUILT_IN and o.kind != "preset"]
+OFFERS = [o for o in Host().offers if o.plugin in BUILT_IN and o.kind not in ("preset", "reader")]
 
 
 def blocks(page, language):
@@ -76,8 +76,25 @@ def test_example_settings_are_valid(text):
 def test_the_wording_and_csv_examples_are_valid(scop, tmp_path):
     scop("init", "--yes")
     (scop.home / "me/wording.toml").write_text(blocks("settings", "toml wording")[0])
-    (tmp_path / "log.csv").write_text(blocks("commands", "csv")[0])
+    (tmp_path / "log.csv").write_text(blocks("sources", "csv")[0])
     assert "2 workouts added" in scop("import", tmp_path / "log.csv")
+
+
+@pytest.mark.parametrize("text", blocks("sources", "toml"))
+def test_example_trackers_are_valid(text):
+    setup = Coach.in_memory({"timezone": "UTC"} | tomllib.loads(text)).setup
+    assert (bool(setup.trackers or "sports" in text), setup.broken) == (True, {})
+
+
+def test_the_example_reader_reads(scop, tmp_path):
+    scop("init", "--yes")
+    (scop.home / "plugins").mkdir()
+    (code,) = (block for block in blocks("plugins", "python") if "ROWLOG" in block)
+    code += "from scop_core import hookimpl\n@hookimpl\n"
+    code += "def register_bricks(register): register.reader('rowlog', RowingLog)"
+    (scop.home / "plugins/rowing.py").write_text(code)
+    (tmp_path / "erg.txt").write_text("ROWLOG\n2026-11-03T18:30 1800\nbad")
+    assert "1 workout added, 1 not read" in scop("import", tmp_path / "erg.txt", fails=True)
 
 
 @pytest.mark.parametrize("key", options_of(Settings))
@@ -89,7 +106,7 @@ def test_each_setting_is_documented_with_its_default(key):
 
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: f"{offer.kind}-{offer.name}")
 def test_each_brick_and_constant_is_documented(offer):
-    page = PAGES["settings" if offer.kind == "notifier" else "model"]
+    page = PAGES[{"notifier": "settings", "tracker": "sources"}.get(offer.kind, "model")]
     assert f"`{offer.name}`" in page
     for key, field in options_of(offer.item).items():
         if origin := field.metadata.get("origin"):
@@ -119,4 +136,6 @@ def test_links_lead_somewhere():
             assert target.exists(), (page.name, path)
             if anchor:
                 titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [title.lower().replace(" ", "-") for title in titles]
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles
+                ]

@@ -1,20 +1,37 @@
-"""SCOP's links to the outside: notifiers and file readers."""
+"""SCOP's links to the outside: trackers, file readers and notifiers.
+
+Most are named rather than imported, so that a command loads only those that it uses.
+"""
 
 import click
 
-from scop_adapters.apprise_notifier import AppriseNotifier
-from scop_adapters.console import ConsoleNotifier
 from scop_core import Registry, hookimpl
 
 
 @hookimpl
 def register_bricks(register: Registry) -> None:
-    register.notifier("console", ConsoleNotifier)
-    register.notifier("apprise", AppriseNotifier)
+    register.notifier("console", "scop_adapters.console:ConsoleNotifier")
+    register.notifier("apprise", "scop_adapters.apprise_notifier:AppriseNotifier")
+
+    register.tracker("garmin", "scop_adapters.garmin.tracker:GarminTracker")
+    register.tracker("intervals", "scop_adapters.intervals:IntervalsTracker")
+    register.tracker("folder", "scop_adapters.files.folder:WatchedFolder")
+    register.tracker("calendar", "scop_adapters.calendar:CalendarTracker")
+    register.tracker("weather", "scop_adapters.weather:OpenMeteo")
+
+    register.reader("fit", "scop_adapters.files.fit:FitReader")
+    register.reader("tcx", "scop_adapters.files.tcx:TcxReader")
+    register.reader("gpx", "scop_adapters.files.gpx:GpxReader")
+    register.reader("apple_health", "scop_adapters.files.apple_health:AppleHealthReader")
+    register.reader("json", "scop_adapters.files.json_exports:JsonReader")
+    register.reader("table", "scop_adapters.files.tables:CsvReader")
+    register.reader("xlsx", "scop_adapters.files.xlsx:XlsxReader")
 
 
 @hookimpl
 def register_commands(cli: click.Group) -> None:
-    from scop_adapters.import_command import import_files
+    from scop_adapters.files.command import import_files
+    from scop_adapters.garmin.command import garmin
 
     cli.add_command(import_files)
+    cli.add_command(garmin)

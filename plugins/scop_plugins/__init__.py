@@ -4,7 +4,7 @@ from scop_core import Preset, Registry, hookimpl
 from scop_plugins.filter import ParticleFilter
 from scop_plugins.policy import SoftmaxPolicy
 from scop_plugins.risk import DriftRisk
-from scop_plugins.shield import comeback, injury, overload, personal, ramp
+from scop_plugins.shield import comeback, injury, overload, personal, ramp, stale
 from scop_plugins.timing import HardCoreTiming
 from scop_plugins.tone import OrdinalTone
 from scop_plugins.utility import SaturatingUtility
@@ -48,9 +48,11 @@ def register_bricks(register: Registry) -> None:
     register.shield("replies", personal.Replies)
     register.shield("weekly_goal", personal.WeeklyGoal)
     register.shield("window", personal.Window)
+    register.shield("busy", personal.Busy)
     register.shield("weekly_cap", personal.WeeklyCap)
     register.shield("daily_cap", personal.DailyCap)
     register.shield("tone_ceiling", personal.ToneCeiling)
+    register.shield("stale_tracker", stale.StaleTracker)
 
     register.shield("injury", injury.Injury)
     register.shield("overload", overload.Overload)

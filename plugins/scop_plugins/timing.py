@@ -78,7 +78,7 @@ class HardCoreTiming:
         followed = np.array(responses.followed) + self.response_prior * count
         receptivity = followed / (np.array(responses.delivered) + count)
         weights: Floats = (self._by_clock * receptivity.repeat(60))[today.times.clock]
-        for slot in today.day.context.slots:
+        for slot in (each for each in today.day.context.slots if not each.is_untimed):
             best = today.times.minute(slot.start) - self.slot_lead_minutes
             distance = (np.arange(len(weights)) - best) / self.slot_spread_minutes
             weights *= 1 + self.slot_boost * np.exp(-0.5 * np.square(distance.clip(-10, 10)))

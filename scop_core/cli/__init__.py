@@ -3,13 +3,17 @@
 from scop_core.cli.output import heading, json_option, print_json, print_table
 from scop_core.cli.session import Session, pass_session
 from scop_core.cli.status import print_belief
+from scop_core.cli.sync import catch_up, print_refresh, tally_text
 
 __all__ = [
     "Session",
+    "catch_up",
     "heading",
     "json_option",
     "pass_session",
     "print_belief",
     "print_json",
+    "print_refresh",
     "print_table",
+    "tally_text",
 ]

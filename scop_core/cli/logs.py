@@ -42,10 +42,14 @@ def workouts(session: Session, since: str | None, as_json: bool) -> None:
     else:
         rows = []
         for each in listed:
-            short = each.minutes < coach.settings.min_minutes and each.source != "reply"
             start, minutes = f"{each.start:%a %Y-%m-%d %H:%M}", f"{each.minutes:4.0f} min"
-            rows.append((each.id, start, minutes, each.sport, each.source, "too short" * short))
-        print_table(rows, ("id", "start", "length", "sport", "source", ""))
+            sport = each.sport if each.sport != "other" else each.activity
+            load = f"{'~' * each.load_is_estimated}{each.load:.0f}"
+            sources = ", ".join(dict.fromkeys(source.partition(":")[0] for source in each.sources))
+            note = "" if coach.settings.counts(each) else "does not count"
+            note = f"repeats {each.duplicate_of}" if each.duplicate_of else note
+            rows.append((each.id, start, minutes, sport, load, sources, note))
+        print_table(rows, ("id", "start", "length", "sport", "load", "from", ""))
         _print_more(since, len(listed))
 
 

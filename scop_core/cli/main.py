@@ -79,6 +79,7 @@ def scop(home: Path | None, person: str | None) -> None:
 
 def main() -> None:
     gc.freeze()  # scanning the imported modules, now and at exit, is a tenth of a command's time
+    gc.set_threshold(50_000)  # an import makes many records, and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has the bars' characters
     scop()

@@ -7,10 +7,10 @@ from scop_core.hookspecs import hookimpl
 
 @hookimpl
 def register_commands(cli: click.Group) -> None:
-    from scop_core.cli import init, logs, plugins, running, status, telling, today
+    from scop_core.cli import init, logs, plugins, running, status, sync, telling, today
 
     for command in (
-        *(init.init, running.run, running.tick),
+        *(init.init, running.run, running.tick, sync.sync),
         *(telling.log, telling.reply, telling.pause, telling.resume),
         *(today.today, status.status, logs.workouts, logs.decisions, plugins.plugins),
     ):

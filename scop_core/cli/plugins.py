@@ -1,12 +1,13 @@
 """`scop plugins`."""
 
 import inspect
+from typing import Any
 
 import click
 
 from scop_core.cli.output import heading, json_option, print_json, print_table
 from scop_core.cli.session import Session, pass_session
-from scop_core.errors import ScopError, redact
+from scop_core.errors import PLUGIN_ERRORS, ScopError, describe, redact
 from scop_core.registry import Offer, Preset
 from scop_core.settings.options import options_of
 
@@ -22,9 +23,8 @@ def plugins(session: Session, as_json: bool) -> None:
             "kind": offer.kind,
             "name": offer.name,
             "plugin": offer.plugin,
-            "in_use": (offer.kind, offer.name) in in_use,
-            "summary": _summary(offer),
-            "options": [] if isinstance(offer.item, Preset) else list(options_of(offer.item)),
+            "in_use": offer.kind == "reader" or (offer.kind, offer.name) in in_use,
+            **_describe(offer),
         }
         for offer in sorted(host.offers, key=lambda offer: offer.kind)
     ]
@@ -54,6 +54,12 @@ def _in_use(session: Session) -> set[tuple[str, str]]:
     return {("preset", setup.settings.preset), *((each.kind, each.name) for each in setup.choices)}
 
 
-def _summary(offer: Offer) -> str:
-    text = offer.item.summary if isinstance(offer.item, Preset) else offer.item.__doc__
-    return inspect.cleandoc(text or "").partition("\n")[0]
+def _describe(offer: Offer) -> dict[str, Any]:
+    try:
+        item = offer.item
+        if isinstance(item, Preset):
+            return {"summary": item.summary, "options": []}
+        summary = inspect.cleandoc(item.__doc__ or "").partition("\n")[0]
+        return {"summary": summary, "options": list(options_of(item))}
+    except PLUGIN_ERRORS as error:
+        return {"summary": f"It does not load: {redact(describe(error))}", "options": []}

@@ -1,6 +1,8 @@
 """`scop run` and `scop tick`."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import click
 
@@ -10,6 +12,7 @@ from scop_core.errors import ScopError
 from scop_core.home import SETTINGS_FILE
 from scop_core.member import open_coach, tick_now
 from scop_core.phrases import count
+from scop_core.records import Message
 from scop_core.store.codec import plain
 
 
@@ -30,12 +33,12 @@ def run(session: Session) -> None:
 @pass_session
 def tick(session: Session, as_json: bool) -> None:
     """Do what is due now for everyone in the home, once. It suits cron."""
-    sent, errors = [], []
-    for name in _names(session):
+    names, sent, errors = _names(session), [], []
+    with ThreadPoolExecutor(len(names)) as pool:  # so that nobody waits for another's tracker
+        ticks = {name: pool.submit(_tick, session, name) for name in names}
+    for name, outcome in ticks.items():
         try:
-            with open_coach(session.home.path / name / SETTINGS_FILE, session.host) as coach:
-                messages = tick_now(coach)
-                wake = coach.next_wake(session.now).astimezone(coach.settings.timezone)
+            messages, wake = outcome.result()
         except ScopError as error:
             errors.append(str(error))
             continue
@@ -48,6 +51,11 @@ def tick(session: Session, as_json: bool) -> None:
         print_json(sent)
     if errors:
         raise ScopError("\n".join(errors))
+
+
+def _tick(session: Session, name: str) -> tuple[list[Message], datetime]:
+    with open_coach(session.home.path / name / SETTINGS_FILE, session.host) as coach:
+        return tick_now(coach), coach.next_wake(session.now).astimezone(coach.settings.timezone)
 
 
 def _names(session: Session) -> list[str]:

@@ -44,6 +44,7 @@ def status(session: Session, as_json: bool) -> None:
                     name: today.belief.summary[name] for name in today.belief.parameters
                 },
                 "week": _week(today),
+                "trackers": [sight._asdict() for sight in today.trackers],
                 "pauses": pauses,
                 "problems": problems,
                 "last_tick": last_heartbeat(session),
@@ -52,6 +53,10 @@ def status(session: Session, as_json: bool) -> None:
         return
     heading(f"{coach.setup.person.name}, {day_name(today.date)}")
     _print_week(today)
+    for sight in today.trackers:
+        until = sight.synced_until and sight.synced_until.astimezone(today.settings.timezone)
+        reach = f"has synced up to {until:%a %d %b %H:%M}" if until else "has not synced yet"
+        click.echo(f"  {sight.tracker} {reach}")
     for pause in pauses:
         click.echo(
             f"  Paused from {day_name(pause.first)} to {day_name(pause.last)} ({pause.reason})"
@@ -85,7 +90,7 @@ def _print_week(today: Today) -> None:
 
 def _summary(day: Day) -> str:
     workouts = (
-        "done" if w.source == "reply" else f"{w.sport} {w.minutes:.0f} min" for w in day.workouts
+        "done" if w.source == "reply" else f"{w.activity} {w.minutes:.0f} min" for w in day.workouts
     )
     return click.style(", ".join(workouts), fg="green") if day.trained else day.pause or ""
 

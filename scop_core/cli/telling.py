@@ -1,6 +1,6 @@
 """The commands that tell the coach something: log, reply, pause and resume."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 import click
 
@@ -13,17 +13,18 @@ from scop_core.diary import DONE_MINUTES
 from scop_core.errors import ScopError
 from scop_core.lengths import parse_minutes
 from scop_core.phrases import day_name
-from scop_core.records import ANSWERS, PAUSE_REASONS, Pause, Reply, Workout
+from scop_core.records import ANSWERS, PAUSE_REASONS, Pause, Reply
 from scop_core.timetable import DAY, MINUTE
+from scop_core.workout import Workout
 
 DEFAULT_PAUSE_DAYS = 7
 ROW_ID = click.IntRange(1, 2**31)
 
 
 def _workout_text(workout: Workout) -> str:
-    sport = "" if workout.sport == "other" else f" of {workout.sport}"
+    sport = "" if workout.activity == "other" else f" of {workout.activity}"
     start = f"{workout.start:%H:%M} on {day_name(workout.start)}"
-    return f"{workout.minutes:g} minutes{sport}, from {start}"
+    return f"{round(workout.minutes, 1):g} minutes{sport}, from {start}"
 
 
 def _pause_text(pause: Pause) -> str:
@@ -37,36 +38,56 @@ def _pause_text(pause: Pause) -> str:
 )
 @click.option("--undo", is_flag=True, help="Take back the last workout that you logged.")
 @click.option("--delete", type=ROW_ID, metavar="ID", help="Delete one that `scop workouts` lists.")
+@click.option("--correct", type=ROW_ID, metavar="ID", help="Change one, whatever its sources say.")
 @pass_session
 def log(
-    session: Session, words: tuple[str, ...], at: str | None, undo: bool, delete: int | None
+    session: Session,
+    words: tuple[str, ...],
+    at: str | None,
+    undo: bool,
+    delete: int | None,
+    correct: int | None,
 ) -> None:
     """Log a workout, such as `scop log 45 run`. By default, 30 minutes that just ended."""
     coach, now = session.coach_or_last_good(), session.now
     if undo or delete:
-        if words or at or (undo and delete):
+        if words or at or correct or (undo and delete):
             raise ScopError("Give --undo alone, or --delete with an id from `scop workouts`.")
         removed = coach.delete_workout(delete, now) if delete else coach.undo_log(now)
         click.echo(f"{'Deleted' if delete else 'Took back'} {_workout_text(removed)}.")
         return
     length = next((word for word in words if word[:1].isdigit()), None)
+    minutes = parse_minutes(length) if length else None
     sport = " ".join(word for word in words if word not in (length, "min", "minutes"))
-    draft = Workout(now, parse_minutes(length) if length else DONE_MINUTES, sport)
-    start = _start(coach, at, now) if at else now - draft.minutes * MINUTE
-    before = coach.workouts(start, start)
-    workout = coach.log_workout(start.replace(microsecond=0), draft.minutes, sport, now=now)
-    click.echo(f"Logged {_workout_text(workout)}.")
-    for replaced in set(before) - set(coach.workouts(start, start)):
-        if replaced.source != "reply":
-            click.echo(f"It replaces the {replaced.minutes:g} minutes that had the same start.")
-    if workout.minutes < coach.settings.min_minutes:
-        click.echo(f"It is under min_minutes ({coach.settings.min_minutes}), so it does not count.")
+    when = parse_when(at, coach.settings.timetable, now) if at else None
+    if correct:
+        given = {
+            "minutes": minutes,
+            "sport": sport or None,
+            "start": when and _start(coach, when, now),
+        }
+        changes = {key: value for key, value in given.items() if value is not None}
+        if not changes:
+            raise ScopError("Give the new length, sport or --at, as in `scop log --correct 7 45`.")
+        workout = coach.correct_workout(correct, now, **changes)
+        click.echo(f"It is now {_workout_text(workout)}.")
+    else:
+        minutes = Workout(now, DONE_MINUTES if minutes is None else minutes).minutes
+        start = _start(coach, when, now) if when else now - minutes * MINUTE
+        start = start.replace(microsecond=0).astimezone(coach.settings.timezone)
+        before = coach.workouts(start, start)
+        is_rough = not isinstance(when, datetime)
+        workout = coach.log_workout(start, minutes, sport, is_rough=is_rough, now=now)
+        click.echo(f"Logged {_workout_text(workout)}.")
+        if len(coach.workouts(start, start)) <= sum(each.source != "reply" for each in before):
+            click.echo("You had it already, so it counts once. If it is another, give --at a time.")
+    if not coach.settings.counts(workout):
+        click.echo("It does not count, as it is under min_minutes or not among your sports.")
 
 
-def _start(coach: Coach, text: str, now: datetime) -> datetime:
+def _start(coach: Coach, when: datetime | date, now: datetime) -> datetime:
     """A day with no time means its noon, or the end of a workout that is there already."""
     timetable = coach.settings.timetable
-    when = parse_when(text, timetable, now)
     if isinstance(when, datetime):
         return when
     start = timetable.at(when, 12 * 60)

@@ -1,6 +1,6 @@
 """`scop today`."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import attrs
 import click
@@ -34,6 +34,7 @@ def today(session: Session, as_json: bool) -> None:
         return
     heading(day_name(decision.day))
     click.echo(decision.reason)
+    _print_context(coach, decision.day)
     if messages:
         click.echo()
     for message in messages:
@@ -45,6 +46,17 @@ def today(session: Session, as_json: bool) -> None:
         click.echo(f"  {when}  {label:<14}  {shown}{': ' if detail else ''}{detail}")
     print_problems(coach.problems(now), coach.settings.timezone)
     warn_if_stopped(session)
+
+
+def _print_context(coach: Coach, day: date) -> None:
+    context, zone = coach.days(day, day)[0].context, coach.settings.timezone
+    for title, spans in (("Planned workout", context.slots), ("Busy", context.busy)):
+        hours = (
+            "all day" if each.is_untimed else f"{clock(each.start, zone)}-{clock(each.end, zone)}"
+            for each in spans
+        )
+        if spans:
+            click.echo(f"{title}: {', '.join(hours)}.")
 
 
 def fate_of(message: Message, coach: Coach, now: datetime) -> tuple[str, str]:

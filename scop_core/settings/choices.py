@@ -23,9 +23,11 @@ PERSONAL_RULES = (
     "replies",
     "weekly_goal",
     "window",
+    "busy",
     "weekly_cap",
     "daily_cap",
     "tone_ceiling",
+    "stale_tracker",
 )
 
 

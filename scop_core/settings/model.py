@@ -1,5 +1,6 @@
 """The person's own settings: the top-level keys of settings.toml."""
 
+from collections.abc import Callable, Sequence
 from datetime import date, time
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,10 @@ from scop_core.errors import ScopError
 from scop_core.records import Span, Tone
 from scop_core.settings.options import option
 from scop_core.settings.values import DEFAULT_HOURS, WeeklySlot, parse_window
+from scop_core.sources import Reader
+from scop_core.sports import SPORTS, Sport
 from scop_core.timetable import MINUTE, Timetable, Weekday, Window
+from scop_core.workout import Workout
 
 DEFAULT_WINDOW = parse_window(DEFAULT_HOURS)
 
@@ -37,6 +41,10 @@ class Settings:
     weekly_goal: int | None = option(None, 1, 50)
     tone_ceiling: Tone = "hard"
     min_minutes: int = option(10, 0, 600)
+    sports: tuple[Sport, ...] = tuple(sport for sport in SPORTS if sport != "still")
+    resting_heart_rate: int = option(60, 25, 110)
+    max_heart_rate: int = option(190, 120, 240)
+    refresh_seconds: float = option(20.0, 0.01, 300)
     spacing_minutes: int = option(30, 1, 720)
     late_minutes: int = option(30, 1, 240)
     later_minutes: int = option(60, 1, 720)
@@ -54,6 +62,10 @@ class Settings:
     def timetable(self) -> Timetable:
         return Timetable(self.timezone, self.day_start, self.window, self.plan_at)
 
+    def counts(self, workout: Workout) -> bool:
+        is_enough = workout.minutes >= self.min_minutes and workout.sport in self.sports
+        return (is_enough and not workout.duplicate_of) or workout.source == "reply"
+
     def slots_on(self, day: date) -> tuple[Span, ...]:
         slots = [slot for slot in self.slots if slot.weekday == day.weekday()]
         starts = ((self.timetable.at(day, slot.start), slot.minutes) for slot in slots)
@@ -67,3 +79,8 @@ class Person:
     name: str
     folder: Path | None  # None for a coach in memory
     settings: Settings
+    readers: Callable[[], Sequence[Reader]] = tuple  # every installed one, loaded on demand
+
+    def resolve(self, path: Path) -> Path:
+        """A relative path in the settings starts from the person's folder."""
+        return (self.folder or Path()) / path

@@ -2,12 +2,13 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 import attrs
 
-from scop_core.bricks import Bricks, Notifier, Tracker
+from scop_core.bricks import Bricks, Notifier
 from scop_core.errors import PLUGIN_ERRORS, BrickFailure, ScopError, describe, redact, suggest
 from scop_core.host import Host
 from scop_core.registry import SINGLE_KINDS
@@ -15,6 +16,7 @@ from scop_core.settings.choices import SECTIONS, Choice, choose, refuse_misplace
 from scop_core.settings.model import Person, Settings
 from scop_core.settings.options import fill, options_of, written
 from scop_core.settings.values import Secret
+from scop_core.sources import Tracker
 
 MAX_TOML_BYTES = 1_000_000
 
@@ -23,8 +25,8 @@ MAX_TOML_BYTES = 1_000_000
 class Setup:
     person: Person
     bricks: Bricks
-    trackers: Mapping[str, Tracker]  # by label, like the notifiers
-    notifiers: Mapping[str, Notifier]
+    trackers: Mapping[str, Tracker]  # by their name in the settings
+    notifiers: Mapping[str, Notifier]  # by label
     choices: tuple[Choice, ...]
     broken: Mapping[str, BrickFailure]  # by label: chosen, but could not be made
     record: Mapping[str, Any]  # what a decision logs of all this
@@ -34,9 +36,19 @@ class Setup:
     def settings(self) -> Settings:
         return self.person.settings
 
+    @cached_property
+    def live_trackers(self) -> list[str]:
+        """Those that say whether a day had a workout."""
+        return [name for name, each in self.trackers.items() if getattr(each, "is_live", True)]
+
+    @property
+    def _adapters(self) -> dict[str, object]:
+        trackers = {tracker_label(name): each for name, each in self.trackers.items()}
+        return {**trackers, **self.notifiers}
+
     def check_adapters(self) -> None:
         """Run each adapter's own check() of its options, which is too slow for every command."""
-        for label, adapter in (*self.trackers.items(), *self.notifiers.items()):
+        for label, adapter in self._adapters.items():
             try:
                 getattr(adapter, "check", lambda: None)()
             except PLUGIN_ERRORS as error:
@@ -45,8 +57,12 @@ class Setup:
 
     def require_sound_bricks(self) -> None:
         for label, failure in self.broken.items():
-            if label not in self.trackers and label not in self.notifiers:
+            if label not in self._adapters:
                 raise BrickFailure(label, failure.cause)
+
+
+def tracker_label(name: str) -> str:
+    return f'tracker "{name}"'
 
 
 class _Absent:
@@ -79,7 +95,9 @@ def set_up(
     secrets: list[str] = []
     try:
         own = {key: value for key, value in table.items() if key not in SECTIONS}
-        return _assemble(Person(name, folder, fill(Settings, own, SECTIONS)), table, host, secrets)
+        return _assemble(
+            Person(name, folder, fill(Settings, own, SECTIONS), host.readers), table, host, secrets
+        )
     except ScopError as error:
         raise ScopError(f"{origin}: {redact(str(error), secrets)}") from None
 
@@ -114,7 +132,7 @@ def _assemble(person: Person, table: Mapping[str, Any], host: Host, secrets: lis
             shield={choice.slot: rule for choice, rule in rules},
             labels={choice.kind: choice.label for choice, _ in singles},
         ),
-        trackers={choice.label: tracker for choice, tracker in of_kind("tracker")},
+        trackers={choice.slot: tracker for choice, tracker in of_kind("tracker")},
         notifiers={choice.label: notifier for choice, notifier in of_kind("notifier")},
         choices=tuple(made),
         broken=broken,
@@ -134,7 +152,10 @@ def _find(host: Host, kind: str, key: str, name: str) -> Any:
         plugins = " and ".join(offer.plugin for offer in matches)
         raise ScopError(f'{key}: Both {plugins} offer a {kind} "{name}". Rename or remove one.')
     if matches:
-        return matches[0].item
+        try:
+            return matches[0].item
+        except PLUGIN_ERRORS as error:
+            raise BrickFailure(name, describe(error)) from None
     hint = suggest(name, (offer.name for offer in offers))
     if host.failures:
         # It may be in the plugin that did not load, which is no fault of the settings.

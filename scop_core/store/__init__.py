@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from scop_core.settings.model import Settings
 from scop_core.store.checkpoints import Checkpoints
 from scop_core.store.database import Database
 from scop_core.store.days import Days
@@ -10,19 +11,22 @@ from scop_core.store.messages import Messages
 from scop_core.store.problems import Problems
 from scop_core.store.statements import Statements
 from scop_core.store.surroundings import Surroundings
+from scop_core.store.trackers import Trackers
 from scop_core.store.workouts import Workouts
 
 
 class Store:
     """Each table's queries. Call them inside `with store.db.transaction()`."""
 
-    def __init__(self, path: Path | None, min_minutes: int) -> None:
+    def __init__(self, path: Path | None, settings: Settings) -> None:
+        self.settings = settings
         self.db = Database(path)
-        self.workouts = Workouts(self.db, min_minutes)
+        self.workouts = Workouts(self.db, settings)
         self.statements = Statements(self.db)
         self.surroundings = Surroundings(self.db)
         self.decisions = Decisions(self.db)
         self.messages = Messages(self.db)
         self.checkpoints = Checkpoints(self.db)
         self.problems = Problems(self.db)
+        self.trackers = Trackers(self.db)
         self.days = Days(self)

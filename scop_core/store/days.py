@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from scop_core.day import NO_CONTEXT, PAST_DAYS, Day
-from scop_core.records import PAUSE_REASONS, Context, Message, Pause, Reply, Workout
+from scop_core.records import PAUSE_REASONS, Context, Message, Pause, Reply
 from scop_core.timetable import DAY
+from scop_core.workout import Workout
 
 if TYPE_CHECKING:
     from scop_core.store import Store
@@ -46,18 +47,23 @@ class Days:
             self._past += self.between(first + len(self._past) * DAY, yesterday)
         return tuple(self._past)
 
-    def first(self) -> date | None:
-        """The day of the oldest fact or decision, from which every brick learns."""
-        day = self._store.db.value(
+    def first(self, today: date) -> date:
+        """The first day of which anything is known, from which every brick learns."""
+        oldest = self._store.db.value(
             """select min(day) from (
                 select min(day) as day from workouts where removed_at is null
                 union all select min(day) from replies where removed_at is null
                 union all select min(first) from pauses where removed_at is null
+                union all select min(first) from coverage where removed_at is null
                 union all select min(day) from context where removed_at is null
                 union all select min(day) from decisions where voided_at is null
             )"""
         )
-        return date.fromisoformat(day) if day else None
+        day = min(date.fromisoformat(oldest), today) if oldest else today
+        # A record that was deleted, or merged into the next day, must not move the start.
+        while day < today and self.between(day, day) == [Day(day)]:
+            day += DAY
+        return day
 
     def since(self, first: date, today: date) -> Iterator[Day]:
         """Each day from `first` to yesterday."""
@@ -99,7 +105,7 @@ class Days:
     def _read_facts(self, first: date, last: date, _version: int) -> _Facts:
         store = self._store
         return _Facts(
-            _by_day(filter(store.workouts.counts, store.workouts.between(first, last))),
+            _by_day(filter(store.settings.counts, store.workouts.between(first, last))),
             _by_day(store.statements.replies(first, last)),
             store.surroundings.contexts(first, last),
             store.surroundings.covered(first, last),

@@ -26,6 +26,13 @@ class Problems:
         self._db.execute(sql, problem.source, problem.text, problem.at, is_brick)
         return not ongoing
 
+    def is_fresh_repeat(self, problem: Problem) -> bool:
+        """A source that is asked every minute must not fill the log."""
+        sql = "select 1 from problems where source = ? and text = ? and not resolved"
+        since = problem.at - timedelta(hours=6)
+        values = (problem.source, problem.text, since, problem.at)
+        return bool(self._db.value(f"{sql} and at between ? and ?", *values))
+
     def resolve(self, source: str) -> None:
         self._db.execute(
             "update problems set resolved = 1 where source = ? and not resolved", source

@@ -13,27 +13,31 @@ migrations = Migrations("scop")
 def create_tables(db: Database) -> None:
     db.executescript(
         """
+        -- One row for each source's record of a workout. They are merged on reading.
         create table workouts (
             id integer primary key,
-            identity text not null,  -- the same for a workout that is read again
-            wall text,  -- likewise after a change of zone, for a file with no offsets
+            identity text not null,  -- the same for a record that is read again
             replaces integer references workouts,
             day text not null,
             start text not null,
             utc_offset integer not null,  -- seconds, where the person was
+            precision text not null,
             minutes real not null,
+            elapsed_minutes real,
             sport text not null,
+            activity text not null,
             load real,
+            heart_rate real,
             source text not null,
             source_id text,
             recorded_at text not null,
-            removed_at text
+            removed_at text,
+            deleted_at text  -- by the person, which also hides its copies
         );
-        create index workouts_by_identity on workouts (identity);
-        create index workouts_by_wall on workouts (wall) where wall is not null;
-        create index workouts_by_day on workouts (day, start) where removed_at is null;
+        create unique index workouts_by_identity on workouts (identity) where removed_at is null;
+        create index workouts_by_day on workouts (day) where removed_at is null;
         create index workouts_by_hand on workouts (day)
-            where source = 'manual' and removed_at is null;
+            where source = 'manual' and removed_at is null and deleted_at is null;
 
         create table replies (
             id integer primary key,
@@ -129,6 +133,11 @@ def create_tables(db: Database) -> None:
             is_brick integer not null,
             resolved integer not null
         );
+
+        create table trackers (name text primary key, body text not null);  -- JSON
+
+        -- Files that were read whole, and need not be read again while they are unchanged.
+        create table files (stamp text primary key, summary text not null);
 
         create table marks (name text primary key, at text not null);
         """

@@ -1,10 +1,12 @@
 """What sources know besides workouts: which days they cover, and each day's context."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 
 from scop_core.records import Context
 from scop_core.store import codec
 from scop_core.store.database import Database
+from scop_core.timetable import Timetable
 
 DaySpan = tuple[date, date]  # both included
 
@@ -27,6 +29,14 @@ class Surroundings:
         else:
             self._db.fact_changed(min(each[0] for each in (span, before) if each), now)
 
+    def cover_logs(
+        self, logs: Iterable[tuple[datetime, datetime]], timetable: Timetable, now: datetime
+    ) -> None:
+        """Each is the first and the last workout of a whole log."""
+        for log in logs:
+            first, last = map(timetable.day_of, log)
+            self.cover(f"log {first} {last}", (first, last), now)
+
     def covered_by(self, source: str) -> DaySpan | None:
         return next(iter(self._spans("source = ?", source)), None)
 
@@ -35,13 +45,25 @@ class Surroundings:
 
     def set_context(self, source: str, day: date, context: Context, now: datetime) -> None:
         current = "day = ? and source = ? and removed_at is null"
-        body = codec.encode(context)
-        if body != self._db.value(f"select body from context where {current}", day, source):
-            self._db.execute(f"update context set removed_at = ? where {current}", now, day, source)
+        body = None if context == Context() else codec.encode(context)
+        if body == self._db.value(f"select body from context where {current}", day, source):
+            return
+        # A forecast that no decision ever saw is not worth its room.
+        if not self._db.value("select 1 from decisions where day >= ? and voided_at is null", day):
+            self._db.execute(f"delete from context where {current}", day, source)
+        self._db.execute(f"update context set removed_at = ? where {current}", now, day, source)
+        if body:
             self._db.execute(
                 "insert into context values (?, ?, ?, ?, null)", day, source, body, now
             )
-            self._db.fact_changed(day, now)
+        self._db.fact_changed(day, now)
+
+    def keep_only(self, sources: list[str], first: date, now: datetime) -> None:
+        """From that day on, forget what sources that are no longer used have said."""
+        sql = "select source, day from context where day >= ? and removed_at is null"
+        for source, day in self._db.execute(sql, first).fetchall():
+            if source not in sources:
+                self.set_context(source, date.fromisoformat(day), Context(), now)
 
     def contexts(self, first: date, last: date) -> dict[date, Context]:
         sql = "select day, body from context where day between ? and ? and removed_at is null"

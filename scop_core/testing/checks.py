@@ -9,16 +9,17 @@ from typing import Any
 
 import attrs
 
-from scop_core.bricks import Morning, Notifier, Schedule, Tracker
+from scop_core.bricks import Morning, Notifier, Schedule
 from scop_core.coach import Coach
 from scop_core.day import Today
 from scop_core.errors import BrickFailure
 from scop_core.learning import Learning
 from scop_core.morning import decide
-from scop_core.records import Message, Sync
+from scop_core.records import Message
 from scop_core.registry import SINGLE_KINDS
 from scop_core.settings.choices import GROUPS
 from scop_core.settings.values import one_of
+from scop_core.sources import Request, Sync, Tracker
 from scop_core.store import codec
 from scop_core.testing import life
 from scop_core.testing.frequencies import check_draws, is_plausible
@@ -145,7 +146,7 @@ def _check_schedule(schedule: Schedule, morning: Morning, dose: int) -> None:
 
 def _check_tracker(coach: Coach, tracker: Tracker) -> None:
     now = datetime.now(UTC)
-    _require(isinstance(tracker.fetch(None, now), Sync), "fetch() must return a Sync.")
+    _require(isinstance(tracker.fetch(Request(now)), Sync), "fetch() must return a Sync.")
     coach.plan(now)
     stored = coach.workouts()
     coach.plan(now + DAY)

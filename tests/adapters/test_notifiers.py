@@ -1,8 +1,4 @@
-import json
 import logging
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from time import sleep
 
 import pytest
 
@@ -18,35 +14,20 @@ from tests.helpers import (
     run,
     run_days,
 )
+from tests.stand_in import HANG, HANG_UP, Status
 
 
 @pytest.fixture
-def webhook():
-    """Answers with the status that its path names, or hangs, or hangs up."""
+def webhook(stand_in):
+    """A URL that answers with the status that it is given, or hangs, or hangs up."""
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            action = self.path.split("/")[1]
-            server.received.append((action, body["message"]))
-            if action.isdigit():
-                self.send_response(int(action))
-                self.end_headers()
-            elif action == "hang":
-                sleep(0.5)
+    def url(action):
+        stand_in.routes[f"/{action}/hunter2"] = {"hang": HANG, "hangup": HANG_UP}.get(
+            action
+        ) or Status(int(action))
+        return f"json://me:hunter2@127.0.0.1:{stand_in.port}/{action}/hunter2?rto=0.2"
 
-        def log_message(self, *_):
-            pass
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.received = []
-    server.url = lambda action: (
-        f"json://me:hunter2@127.0.0.1:{server.server_port}/{action}/hunter2?rto=0.2"
-    )
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield server
-    server.shutdown()
-    server.server_close()
+    return url
 
 
 def coach_on(*urls):
@@ -67,11 +48,13 @@ def coach_on(*urls):
         (["503", "hang"], "unknown", 2),
     ],
 )
-def test_only_a_sure_and_passing_failure_is_retried(webhook, caplog, actions, status, requests):
+def test_only_a_sure_and_passing_failure_is_retried(
+    webhook, stand_in, caplog, actions, status, requests
+):
     caplog.set_level(logging.DEBUG, "scop")
-    coach = coach_on(*map(webhook.url, actions))
+    coach = coach_on(*map(webhook, actions))
     run_days(coach, MONDAY, 1)
-    assert (fates(coach, MONDAY), len(webhook.received)) == ([status], requests)
+    assert (fates(coach, MONDAY), len(stand_in.requests)) == ([status], requests)
     logged = [record.getMessage() for record in caplog.records if record.name != "apprise"]
     stored = (coach.messages(), coach.decisions(), coach.problems(at(MONDAY, "10:00")))
     assert "hunter2" not in f"{logged} {stored}"

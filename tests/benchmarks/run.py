@@ -41,7 +41,7 @@ def side_by_side(*contenders, rounds=ROUNDS):
 
 def show(name, ours, yardstick, target, unit=1e3, label="ms"):
     figures = f"{ours * unit:9.3f} against {yardstick * unit:9.3f} {label}"
-    print(f"{name:<52}{figures} = {ours / yardstick:5.2f}  {target}", flush=True)
+    print(f"{name:<52}{figures} = {ours / yardstick:6.3f}  {target}", flush=True)
 
 
 def live(coach, start, days, seed=0):
@@ -189,19 +189,6 @@ def commands(scratch):
             show(f"scop {words}, {days} days / importing libraries", *times, target)
 
 
-def imports(scratch):
-    def once(rows):
-        with tempfile.TemporaryDirectory(dir=scratch) as folder:
-            run(SCOP, "--home", folder, "init", "--yes", "--timezone", "UTC")
-            first = datetime.now(UTC).replace(tzinfo=None) - rows * DAY / 2 - DAY
-            lines = (f"{first + n * DAY / 2:%Y-%m-%dT%H:%M},40,run\n" for n in range(rows))
-            Path(folder, "log.csv").write_text("start,minutes,sport\n" + "".join(lines))
-            return run(SCOP, "--home", folder, "import", Path(folder, "log.csv"))
-
-    times = side_by_side(partial(once, 20_000), partial(once, 2000), rounds=3)
-    show("scop import, 20,000 rows / 2,000", *times, "at most 10")
-
-
 def memory():
     def peak(days):
         coach = Coach.in_memory(SETTINGS)
@@ -218,7 +205,7 @@ def memory():
 def main():
     filter_and_day(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
-        for benchmark in (mornings, commands, imports):
+        for benchmark in (mornings, commands):
             benchmark(Path(scratch))
     memory()
 

@@ -116,7 +116,7 @@ def test_log_backdates_lists_and_undoes(ada):
         ("2027-01-01T12:00:00+01:00", 5, "walk"),
         ("2027-01-03T18:30:00+01:00", 45, "run"),
     ]
-    assert "too short" in ada("workouts")
+    assert "does not count" in ada("workouts")
     ada("log", "--undo")
     assert [each["sport"] for each in ada.json("workouts")] == ["run"]
 
@@ -180,7 +180,7 @@ def test_today_loads_no_slow_library(ada):
 def test_two_workouts_on_a_day_both_stand_and_a_correction_can_be_undone(ada):
     ada("log", "20min", "swim", "--at", "thursday")
     ada("log", "swim", "1h", "--at", "thursday")
-    assert "replaces the 20 minutes" in ada("log", 25, "swim", "--at", "thursday 12:00")
+    assert "counts once" in ada("log", 25, "swim", "--at", "thursday 12:00")
     ada("log", "--undo")
     listed = [(each["start"][11:16], each["minutes"]) for each in ada.json("workouts")]
     assert listed == [("12:00", 20), ("12:20", 60)]

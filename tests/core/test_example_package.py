@@ -16,7 +16,8 @@ from tests.helpers import *
 logging.basicConfig(level="INFO", stream=sys.stderr)
 coach = Coach.open(sys.argv[1])
 sent = run_days(coach, MONDAY, 14)
-print(json.dumps([coach.decision(MONDAY).reason, sorted({message.tone for message in sent})]))
+tones = {message.tone for message in sent if message.kind == "reminder"}
+print(json.dumps([coach.decision(MONDAY).reason, sorted(tones)]))
 """
 
 
@@ -35,6 +36,7 @@ def test_installed_with_pip_it_changes_shield_and_tone_through_settings_alone(tm
 
     def live(name, **settings):
         tracker = {"json_file": {"path": str(watch)}}
+        settings["shield"] = settings.get("shield", {}) | {"stale_tracker": {"stale_hours": 720}}
         write_settings(tmp_path / name, BASE | {"trackers": tracker} | settings)
         command = [sys.executable, "-c", SCRIPT, tmp_path / name]
         environment = os.environ | {"PYTHONPATH": str(site)}

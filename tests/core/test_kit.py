@@ -74,8 +74,8 @@ class Crashing:
 
 
 class Forgetful:
-    def fetch(self, since, now):
-        return Sync([Workout(at("2020-01-01", "18:00"), 30, source_id=str(random.random()))])
+    def fetch(self, request):
+        return Sync([Workout(at("2020-01-01", "18:00"), 30, source_id=random.random())])
 
 
 class Boolean:

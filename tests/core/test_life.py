@@ -176,6 +176,7 @@ def test_waking_two_seconds_late_loses_nothing_and_keeps_the_spacing():
 
 def test_done_twice_and_then_a_sync_give_one_workout_and_one_congratulation():
     watch = Watch()
+    watch.answer = Sync([], at(MONDAY, "07:00"))
     coach = make_coach("09:00", "12:00", "17:00", **watch.options)
     (reminder,) = run(coach, at(MONDAY, "08:00"), at(MONDAY, "09:00"))
     for now in ("10:00", "10:01"):

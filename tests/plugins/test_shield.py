@@ -1,6 +1,6 @@
 import pytest
 
-from scop_adapters.workout_csv import read_workouts
+from scop_adapters.files.haul import Job
 from scop_core import Cap, Context, Span, Sync, Workout
 from tests.helpers import (
     DAY,
@@ -79,8 +79,8 @@ def test_the_question_after_an_injury_is_asked_only_while_it_applies():
 
 def test_a_tracker_can_flag_an_injury():
     watch = Watch()
-    watch.answer = Sync(context={MONDAY: Context(pause="injury")})
-    assert [m.kind for m in run_days(make_coach(*SIX, **watch.options), MONDAY, 3)] == ["notice"]
+    watch.answer = Sync([], at(MONDAY, "07:00"), {MONDAY: Context(pause="injury")})
+    assert [m.kind for m in run_days(make_coach(*SIX, **watch.options), MONDAY, 2)] == ["notice"]
 
 
 def test_a_pause_ends_by_itself_or_on_resume_and_both_can_be_undone():
@@ -123,7 +123,7 @@ def test_overload(history, is_silent):
 def test_the_trackers_verdict_on_overload_comes_first(verdict, minutes, dose):
     watch = Watch()
     ride = Workout(at(MONDAY - DAY, "07:00"), minutes)
-    watch.answer = Sync([ride], context={MONDAY: Context(overloaded=verdict)})
+    watch.answer = Sync([ride], at(MONDAY, "07:00"), {MONDAY: Context(overloaded=verdict)})
     assert doses(make_coach(*SIX, **watch.options), MONDAY, 1) == [dose]
 
 
@@ -132,7 +132,8 @@ def test_overload_silences_under_3_percent_of_real_days(histories):
     for path in histories:
         coach = make_coach(filter={"particles": 50})
         now = at(MONDAY, "08:00")
-        workouts = read_workouts(path, coach.settings.timezone, now).workouts
+        job = Job(coach.host.readers(), coach.settings.timezone, now)
+        workouts = job.read(path, is_named=True).workouts
         coach.import_workouts(workouts, now)
         first = coach.day_of(workouts[0].start)
         coach.plan(at(first, "08:00"))
@@ -151,7 +152,7 @@ def test_a_rule_can_block_minutes_in_the_morning_and_at_the_last_moment():
         def limit(self, today):
             return Cap(reason="you are in a meeting", blocked=tuple(busy))
 
-    coach = make_coach(*SIX[:3], shield={"busy": True}, plugins=[Offering(shield_busy=Busy)])
+    coach = make_coach(*SIX[:3], shield={"meeting": True}, plugins=[Offering(shield_meeting=Busy)])
     assert coach.plan(at(MONDAY, "08:00")).times == ("10:00", "11:00")
     busy.append(Span(at(MONDAY, "10:00"), at(MONDAY, "10:30")))
     assert [clock(message.sent_at) for message in run_days(coach, MONDAY, 1)] == ["11:00"]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import attrs
 
-from scop_core import Sync, Workout
+from scop_core import Request, Sync, Workout
 
 
 @attrs.frozen
@@ -13,7 +13,7 @@ class JsonFile:
 
     path: Path
 
-    def fetch(self, since: datetime | None, now: datetime) -> Sync:
+    def fetch(self, request: Request) -> Sync:
         data = json.loads(self.path.read_text(encoding="utf-8"))
         workouts = [
             Workout(datetime.fromisoformat(w["start"]), w["minutes"], w["sport"], source_id=w["id"])

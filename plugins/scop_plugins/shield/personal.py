@@ -80,6 +80,15 @@ class Window:
 
 
 @attrs.frozen
+class Busy:
+    """No reminder during a busy event of the calendar."""
+
+    def limit(self, today: Today) -> Cap | None:
+        busy = today.day.context.busy
+        return Cap(reason="your calendar says that you are busy", blocked=busy) if busy else None
+
+
+@attrs.frozen
 class WeeklyCap:
     """No more than max_per_week reminders."""
 

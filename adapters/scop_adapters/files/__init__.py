@@ -1,0 +1,1 @@
+"""Workouts from files, folders and archives, as the services hand them out."""

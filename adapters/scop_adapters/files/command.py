@@ -1,0 +1,34 @@
+"""`scop import`."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from scop_core import DateOrder
+from scop_core.cli import Session, json_option, pass_session
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--date-order",
+    type=click.Choice(get_args(DateOrder)),
+    help="Whether 01/02/2027 has its day or its month first, if a table does not show it.",
+)
+@json_option
+@pass_session
+def import_files(
+    session: Session, paths: tuple[Path, ...], date_order: DateOrder | None, as_json: bool
+) -> None:
+    """Read workouts from files, folders and archives. It sends nothing.
+
+    It reads FIT, TCX and GPX, the exports of Garmin, Strava, Apple Health, Fitbit, Strong, Hevy
+    and Runkeeper, and a spreadsheet with the columns start, minutes and sport.
+    """
+    from scop_adapters.files import importing  # every command loads this module, but not that
+
+    report = importing.run(session, paths, date_order)
+    importing.show(report, as_json=as_json)
+    if any(not fault.is_harmless for _, fault in report.faults):
+        raise SystemExit(1)

@@ -1,0 +1,99 @@
+"""Dates as people and spreadsheets write them."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, datetime, tzinfo
+from functools import cache, partial
+
+from dateutil import parser
+
+from scop_core import DateOrder, ScopError, plain_words
+
+LANGUAGES = ("fr", "de", "nl", "es", "it", "pt", "sv", "da", "nb")
+MAX_CELL_LENGTH = 100
+_WORD = re.compile(r"[^\W\d_]+\.?")
+_DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 1))  # noqa: DTZ001
+_NAMED_OFFSET = re.compile(r"(?i)(UTC|GMT) ?(?=[+-])")  # dateutil would take UTC+2 for -02:00
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d\d(?:\d\d)?(?!\d)")
+
+
+def date_order(cells: Iterable[str]) -> DateOrder | None:
+    """The order that a column shows, through a day above 12. None if it shows both or neither."""
+    pairs = [(int(m[1]), int(m[3])) for cell in cells if (m := _DAY_AND_MONTH.search(cell))]
+    day_first = any(first > 12 >= second for first, second in pairs)
+    month_first = any(second > 12 >= first for first, second in pairs)
+    return None if day_first == month_first else "dmy" if day_first else "mdy"
+
+
+def parse_stamp(text: str, zone: tzinfo) -> datetime:
+    """A time that a program wrote, in `zone` unless it has its own."""
+    try:
+        stamp = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise ScopError(f'"{text[:MAX_CELL_LENGTH]}" is not a time in ISO 8601.') from None
+    return stamp if stamp.tzinfo else stamp.replace(tzinfo=zone)
+
+
+def parse_start(text: str, order: DateOrder | None) -> datetime | date:
+    """Naive, unless the text gives an offset. A date, if it gives no time."""
+    try:
+        return (datetime if len(text) > len("2027-01-02") else date).fromisoformat(text)
+    except ValueError:
+        text = " ".join(text[:MAX_CELL_LENGTH].split())
+    numbers = _DAY_AND_MONTH.search(text)
+    order = order or ("dmy" if numbers and numbers[2] == "." else None)  # nobody writes m.d.y
+    if numbers and order is None and int(numbers[1]) != int(numbers[3]):
+        raise ScopError(
+            f'"{text}": the file does not show one order of day and month. '
+            "Add --date-order dmy, or mdy."
+        )
+    # dateutil would swap the day and the month, rather than fail.
+    if not (numbers and int(numbers[3 if order == "dmy" else 1]) > 12):
+        day_first = bool(numbers) and order == "dmy"
+        if start := _parse(text, day_first) or _parse(_WORD.sub(_in_english, text), day_first):
+            return start
+    raise ScopError(f'"{text}" is not a date. Write it like 2027-01-31 18:30.')
+
+
+def _parse(text: str, day_first: bool) -> datetime | date | None:
+    """dateutil fills what is missing from its default, so two defaults expose a partial date."""
+    read = partial(parser.parse, _NAMED_OFFSET.sub("", text), dayfirst=day_first, tzinfos=_offset)
+    try:
+        one = read(default=_DEFAULTS[0])
+        may_be_filled = one.year == _DEFAULTS[0].year or 1 in (one.month, one.day) or not one.hour
+        other = read(default=_DEFAULTS[1]) if may_be_filled else one
+    except ScopError:
+        raise
+    except (ValueError, OverflowError):
+        return None
+    if one.date() != other.date():
+        return None
+    return one if one == other else one.date()
+
+
+def _in_english(word: re.Match[str]) -> str:
+    return _foreign_words().get(plain_words(word[0]), word[0])
+
+
+@cache
+def _foreign_words() -> dict[str, str]:
+    """Each month's names and short forms, as English. Weekdays and little words become nothing."""
+    from babel import Locale  # slow to load
+
+    english = Locale("en").months["format"]["wide"]
+    words = dict.fromkeys(
+        ("de", "a", "las", "um", "om", "kl", "alle", "ore", "as", "uhr", "le"), ""
+    )
+    for locale in map(Locale, LANGUAGES):
+        words |= dict.fromkeys(map(plain_words, locale.days["format"]["wide"].values()), "")
+    for locale in map(Locale, LANGUAGES):
+        for width in ("wide", "abbreviated"):
+            for month, name in locale.months["format"][width].items():
+                words[plain_words(name)] = english[month]
+    return words | {"fev": english[2], "aou": english[8], "mrz": english[3]}
+
+
+def _offset(name: str | None, seconds: int | None) -> int | None:
+    if name and seconds is None:
+        raise ScopError(f'The zone "{name}" is ambiguous. Write an offset such as +01:00, or none.')
+    return seconds

@@ -1,0 +1,46 @@
+"""A folder that is watched for new files, such as one that a phone or a watch syncs to."""
+
+from datetime import datetime
+from pathlib import Path
+
+import attrs
+
+from scop_adapters.files.haul import Haul, Job, fault_text, span_of
+from scop_adapters.files.walk import files_in
+from scop_core import DateOrder, Person, Request, ScopError, Sync
+
+
+@attrs.frozen(kw_only=True)
+class WatchedFolder:
+    """Imports each file that appears or changes in a folder. The files are left as they are."""
+
+    person: Person
+    path: Path
+    date_order: DateOrder | None = None
+    is_live = False  # an empty folder does not say that nobody trained
+    poll_minutes = 1
+
+    def fetch(self, request: Request) -> Sync:
+        folder = self.person.resolve(self.path)
+        if not folder.is_dir():
+            raise ScopError(f"{folder} is not a folder.")
+        job = Job(
+            self.person.readers(), self.person.settings.timezone, request.now, self.date_order
+        )
+        known, seen, haul = request.memo.get("faults", {}), {}, Haul()
+        for path in files_in(folder):
+            stamp = job.stamp(path)
+            if stamp in known:
+                seen[stamp] = known[stamp]
+            else:
+                haul.extend(read := job.read(path, is_named=False))
+                faults = (fault_text(*each) for each in read.faults if not each[1].is_harmless)
+                seen[stamp] = next(faults, "")
+        haul.recordings += map(datetime.fromisoformat, request.memo.get("recordings", ()))
+        edges = [edge.isoformat() for log in span_of(haul.recordings) for edge in log]
+        return Sync(
+            haul.workouts,
+            logs=haul.whole_logs() if haul.workouts else (),
+            memo={"faults": seen, "recordings": edges},
+            faults=[fault for fault in seen.values() if fault],
+        )

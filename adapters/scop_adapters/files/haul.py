@@ -1,0 +1,164 @@
+"""Reads one file on disk, with all that it holds. A bad part costs only itself."""
+
+import gzip
+import hashlib
+import logging
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime, tzinfo
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import attrs
+
+from scop_adapters.files.walk import Entry, budget_for
+from scop_core import DateOrder, Fault, Reader, ScopError, Upload, Workout
+
+Log = tuple[datetime, datetime]  # its first workout and its last
+
+NO_WORKOUT = "with no workout"
+UNKNOWN = "of another kind"
+ADVICE = (
+    "It is not FIT, TCX, GPX, a known export, or a table whose header names a date and a length, "
+    "such as: start,minutes,sport"
+)
+
+
+@attrs.define
+class Haul:
+    workouts: list[Workout] = attrs.field(factory=list)
+    logs: list[Log] = attrs.field(factory=list)
+    recordings: list[datetime] = attrs.field(factory=list)  # which together are one log
+    faults: list[tuple[str, Fault]] = attrs.field(factory=list)  # each with its file
+    skipped: list[tuple[str, str]] = attrs.field(factory=list)  # each file with why
+
+    @property
+    def is_clean(self) -> bool:
+        return all(fault.is_harmless for _, fault in self.faults)
+
+    def extend(self, other: "Haul") -> None:
+        for field in attrs.fields(Haul):
+            getattr(self, field.name).extend(getattr(other, field.name))
+
+    def whole_logs(self) -> list[Log]:
+        return self.logs + span_of(self.recordings)
+
+
+def span_of(starts: Iterable[datetime]) -> list[Log]:
+    ordered = sorted(starts)
+    return [(ordered[0], ordered[-1])] if ordered else []
+
+
+def fault_text(file: str, fault: Fault) -> str:
+    """Safe for a terminal, whatever the file holds."""
+    text = f"{file}{', ' * bool(fault.place)}{fault.place}: {fault.cause}"
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+@attrs.frozen
+class Job:
+    readers: Sequence[Reader]
+    zone: tzinfo
+    now: datetime
+    date_order: DateOrder | None = None
+
+    def stamp(self, path: Path) -> str:
+        """It changes if reading the file again could give something else."""
+        status = path.stat()
+        readers = [(type(each).__name__, getattr(each, "version", 0)) for each in self.readers]
+        recipe = (
+            str(path.absolute()),
+            status.st_size,
+            status.st_mtime_ns,
+            self.date_order,
+            readers,
+        )
+        return hashlib.sha256(ascii(recipe).encode()).hexdigest()[:20]
+
+    def read(
+        self, path: Path, *, is_named: bool, progress: Callable[[int], None] = lambda _: None
+    ) -> Haul:
+        """`progress` is told how many of the file's bytes have been reached."""
+        haul = Haul()
+        try:
+            with path.open("rb") as file:
+
+                def rewind() -> IO[bytes]:
+                    file.seek(0)
+                    return file
+
+                size = path.stat().st_size
+                budget = budget_for(size, lambda: progress(file.tell()))
+                self._read(Entry(str(path), rewind, size, budget), haul, is_named=is_named)
+        except OSError as error:
+            haul.faults.append((str(path), Fault(f"{error.strerror}.")))
+        return haul
+
+    def _read(self, entry: Entry, haul: Haul, *, is_named: bool) -> None:
+        try:
+            head, name = entry.head(), PurePosixPath(entry.name).name
+            upload = Upload(name, head, entry.open, self.zone, self.now, self.date_order, is_named)
+            if reader := next((each for each in self.readers if _recognises(each, upload)), None):
+                self._take(reader, upload, entry, haul)
+            elif members := entry.members(head):
+                for member in members:
+                    # A .gz is the file that was named. A zip's members are only found in it.
+                    self._read(member, haul, is_named=is_named and member.size is None)
+                    if entry.budget.is_spent:
+                        break
+            elif is_named:
+                raise ScopError(_advice(head))
+            else:
+                haul.skipped.append((entry.name, UNKNOWN))
+        except Exception as error:
+            haul.faults.append((entry.name, Fault(_explain(error))))
+
+    def _take(self, reader: Reader, upload: Upload, entry: Entry, haul: Haul) -> None:
+        starts, faults = [], len(haul.faults)
+        try:
+            for item in reader.read(upload):
+                if isinstance(item, Fault):
+                    haul.faults.append((entry.name, item))
+                    continue
+                try:
+                    item.refuse_if_after(self.now, self.zone)
+                except ScopError as error:
+                    haul.faults.append((entry.name, Fault(str(error))))
+                    continue
+                named = item.source_id or upload.name  # so that two files' records stay apart
+                haul.workouts.append(
+                    item if item.source_id else attrs.evolve(item, source_id=named)
+                )
+                starts.append(item.start)
+        finally:
+            if getattr(reader, "holds_a_log", True):
+                haul.logs += span_of(starts)
+            else:
+                haul.recordings += starts
+        if entry.is_cut_off and len(haul.faults) == faults:
+            haul.faults.append((entry.name, Fault("It is cut off, so its end is missing.")))
+        if not starts and len(haul.faults) == faults:
+            haul.skipped.append((entry.name, NO_WORKOUT))
+
+
+def _advice(head: bytes) -> str:
+    if b"BEGIN:VCALENDAR" in head[:100]:
+        return "A calendar holds no workout. To plan around it, name it in [trackers.calendar]."
+    return f"It holds no workout. {ADVICE if head else 'It is empty.'}"
+
+
+def _recognises(reader: Reader, upload: Upload) -> bool:
+    try:
+        return reader.recognises(upload)
+    except Exception as error:  # one plugin's fault must not keep the file from the others
+        logging.getLogger("scop").warning("%s failed: %r", type(reader).__name__, error)
+        return False
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ScopError):
+        return str(error)
+    if isinstance(error, zipfile.BadZipFile | zlib.error | gzip.BadGzipFile):
+        return "The archive is damaged or cut off. Download it again."
+    return f"It could not be read ({type(error).__name__}: {error})."

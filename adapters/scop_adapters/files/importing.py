@@ -1,0 +1,93 @@
+"""One import: reads what has changed, stores it, and says what became of each file."""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import attrs
+import click
+
+from scop_adapters.files.haul import NO_WORKOUT, Haul, Job, fault_text, span_of
+from scop_adapters.files.walk import files_in
+from scop_core import BrickFailure, DateOrder, Fault, Tally, count
+from scop_core.cli import Session, print_json, tally_text
+
+SHOWN_FAULTS = 20
+SHOWN_NAMES = 3
+
+
+@attrs.frozen
+class Report:
+    tally: Tally
+    faults: Sequence[tuple[str, Fault]]
+    skipped: Sequence[tuple[str, str]]
+
+
+def run(session: Session, paths: Sequence[Path], date_order: DateOrder | None) -> Report:
+    coach, now = session.coach, session.now
+    job = Job(session.host.readers(), coach.settings.timezone, now, date_order)
+    read_before, notes, haul, unchanged = coach.read_files(), {}, Haul(), 0
+    files = list(_files(paths, haul))
+    hidden = not sys.stderr.isatty()
+    total = sum(size for _, size, _ in files)
+    with click.progressbar(length=total, label="Reading", file=sys.stderr, hidden=hidden) as bar:
+        for path, size, is_named in files:
+            start, stamp = bar.pos, job.stamp(path)
+
+            def advance(reached: int, start: int = start) -> None:
+                if start + reached - bar.pos > total / 200:
+                    bar.update(start + reached - bar.pos)
+
+            if stamp in read_before:
+                number, edges = json.loads(read_before[stamp])
+                haul.recordings += map(datetime.fromisoformat, edges)
+                unchanged += number
+            else:
+                haul.extend(read := job.read(path, is_named=is_named, progress=advance))
+                if read.is_clean and read.workouts:
+                    edges = [edge.isoformat() for log in span_of(read.recordings) for edge in log]
+                    notes[stamp] = json.dumps([len(read.workouts), edges])
+            bar.update(start + size - bar.pos)
+    tally = coach.import_workouts(haul.workouts, now, logs=haul.whole_logs(), files=notes)
+    with suppress(BrickFailure):  # the morning will report it
+        coach.today(now)  # learn from the history now, so that no morning waits
+    return Report(tally + Tally(known=unchanged), haul.faults, haul.skipped)
+
+
+def _files(paths: Sequence[Path], haul: Haul) -> Iterator[tuple[Path, int, bool]]:
+    """Each with its size, and whether the person named it."""
+    for path in paths:
+        if path.is_dir():
+            found = files_in(path)
+            haul.skipped += [] if found else [(str(path), NO_WORKOUT)]
+            yield from ((each, each.stat().st_size, False) for each in found)
+        elif path.is_file():
+            yield path, path.stat().st_size, True
+        else:
+            haul.faults.append((str(path), Fault("There is no such file or folder.")))
+
+
+def show(report: Report, *, as_json: bool) -> None:
+    if as_json:
+        faults = [{"file": file, **attrs.asdict(fault)} for file, fault in report.faults]
+        skipped = [{"file": file, "why": why} for file, why in report.skipped]
+        print_json({**attrs.asdict(report.tally), "faults": faults, "skipped": skipped})
+        return
+    for file, fault in report.faults[:SHOWN_FAULTS]:
+        click.secho(fault_text(file, fault), fg="yellow" if fault.is_harmless else "red", err=True)
+    if hidden := len(report.faults[SHOWN_FAULTS:]):
+        click.secho(f"...and {hidden} more. --json lists them all.", fg="red", err=True)
+    by_reason = defaultdict(list)
+    for file, why in report.skipped:
+        by_reason[why].append(Path(file).name)
+    for why, names in by_reason.items():
+        more = f", and {len(names) - SHOWN_NAMES} more" * (len(names) > SHOWN_NAMES)
+        cause = f"{', '.join(names[:SHOWN_NAMES])}{more}"
+        click.echo(fault_text(f"Skipped {count(len(names), 'file')} {why}", Fault(cause)))
+    lost = sum(not fault.is_harmless for _, fault in report.faults)
+    summary = [tally_text(report.tally) or "No workout was added"]
+    click.echo(", ".join(summary + [f"{lost} not read"] * bool(lost)) + ".")

@@ -1,0 +1,65 @@
+"""CSV files, whatever their separator, and whatever stands above their header."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+from scop_adapters.files.dialects import MAX_TITLE_ROWS, Header, Row, as_header, read_rows
+from scop_core import Fault, ScopError, Upload, Workout
+
+MAX_BYTES = 100_000_000
+SEPARATORS = ",;\t|"
+NOT_UTF8 = 'This is not UTF-8 text. Save it as "CSV UTF-8".'
+
+
+class CsvReader:
+    """The CSV of Strava, Garmin, Strong, Hevy and Runkeeper, and a spreadsheet of your own."""
+
+    def recognises(self, upload: Upload) -> bool:
+        if upload.head.lstrip()[:1] in (b"<", b"{") or not upload.head:
+            return False
+        if upload.is_named and upload.name.lower().endswith((".csv", ".tsv")):
+            return True  # so that reading it says what is wrong
+        lines = _lines(upload.head.decode("utf-8-sig", "replace"))
+        return b"\0" not in upload.head and _find_header(lines, upload) is not None
+
+    def read(self, upload: Upload) -> Iterator[Workout | Fault]:
+        try:
+            lines = _lines(upload.open(MAX_BYTES).read().decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise ScopError(NOT_UTF8) from None
+        found = _find_header(lines, upload)
+        if found is None:
+            raise ScopError("No header names a date and a length, as in: start,minutes,sport")
+        header, number, separator = found
+        return read_rows(header, _rows(lines, number, separator), upload)
+
+
+def _lines(text: str) -> list[str]:
+    return list(io.StringIO(text, newline=None))
+
+
+def _find_header(lines: list[str], upload: Upload) -> tuple[Header, int, str] | None:
+    for number, line in enumerate(islice(lines, MAX_TITLE_ROWS), 1):
+        for separator in (each for each in SEPARATORS if each in line):
+            cells = next(csv.reader([line[:50_000]], delimiter=separator, skipinitialspace=True))
+            if header := as_header(cells, is_named=upload.is_named):
+                return header, number, separator
+    return None
+
+
+def _rows(lines: list[str], position: int, separator: str) -> Iterator[Row | Fault]:
+    while position < len(lines):
+        number = position + 1
+        following = (lines[index] for index in range(position, len(lines)))
+        reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                yield number, cells
+                number = position + reader.line_num + 1
+            return
+        except csv.Error:
+            # A stray quote would swallow every later row, so start again on the next line.
+            yield Fault("Its quotes do not pair up, or a cell is too long.", f"line {number}")
+            position = number

@@ -1,0 +1,1 @@
+"""Garmin Connect, through the unofficial `garminconnect` library."""

@@ -1,0 +1,328 @@
+"""Each format on a small file, with the faults that other importers' users have met."""
+
+import gzip
+import io
+import json
+import os
+import random
+import tracemalloc
+import zipfile
+from datetime import datetime, time, timedelta
+
+import openpyxl
+import pytest
+
+from scop_adapters.files import fit_sessions, xml_stream
+from scop_adapters.files.haul import Job
+from scop_core.host import Host
+from tests.helpers import HOUR, MINUTE, MONDAY, at, make_coach
+from tests.samples import START, Fit, apple_workout, gpx, tcx, zipped
+
+RUN = ("2026-11-03T18:30", 40, "run")
+FIT = Fit().points(START, 2400).session(START, 2400).bytes()
+
+
+@pytest.fixture
+def load(scop, tmp_path):
+    """Imports these files, by name and content, and gives the workouts."""
+    scop("init", "--timezone", "Europe/Paris", "--yes")
+
+    def load(files, fails=False, as_folder=False):
+        for name, content in files.items():
+            path = tmp_path / "in" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        paths = [tmp_path / "in"] if as_folder else [tmp_path / "in" / name for name in files]
+        load.output = scop("import", *paths, fails=fails)
+        return [
+            (w["start"][:16], round(w["minutes"], 2), w["sport"]) for w in scop.json("workouts")
+        ]
+
+    return load
+
+
+GARMIN_EXPORT = {
+    "activityId": 7,
+    "activityType": "running",
+    "startTimeGmt": START.timestamp() * 1000,
+    "duration": 2_400_000.0,
+}
+FITBIT = {
+    "logId": 1,
+    "activityName": "Run",
+    "startTime": "11/03/26 17:30:00",
+    "duration": 2_400_000,
+}
+SAMPLES = {
+    "a.fit": FIT,
+    "a.tcx": tcx((0, 1200), (1200, 1200)),
+    "a.gpx": gpx([0, 60, 2400]),
+    "export.xml": f"<HealthData><Record/>{apple_workout(3)}</HealthData>",
+    "summarized.json": json.dumps([{"summarizedActivitiesExport": [GARMIN_EXPORT]}]),
+    "exercise-0.json": json.dumps([FITBIT]),
+    "activities.csv": "Activity ID,Activity Date,Activity Type,Elapsed Time,Moving Time\n"
+    '9,"Nov 3, 2026, 5:30:00 PM",Run,2500,2400.0\n',
+    "Activities.csv": "Activity Type,Date,Favorite,Time,Avg HR\n"
+    'Running,2026-11-03 18:30:00,false,"00:40:00","--"\n',
+    "cardio.csv": "Date,Type,Route Name,Duration\n2026-11-03 18:30:00,Running,,40:00\n",
+}
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_format_plain_and_gzipped_whatever_its_name(load, name):
+    content = SAMPLES[name].encode() if isinstance(SAMPLES[name], str) else SAMPLES[name]
+    assert load({name: content}) == [RUN]
+    assert load({"download.gz": gzip.compress(content)}) == [RUN]
+
+
+def test_one_workout_from_every_source_keeps_each_id(load, scop):
+    assert load({"all.zip": zipped(SAMPLES)}) == [RUN]
+    assert "1 workout added, 8 merged" in load.output
+    assert {"garmin:7", "strava:9", "fitbit:1", "fit:a.fit"} < set(
+        scop.json("workouts")[0]["sources"]
+    )
+
+
+def test_strong_gives_one_workout_for_all_its_sets(load):
+    rows = "".join(f"2026-11-03 18:30:00;1h 5m;Squat;{n}\n" for n in range(3))
+    assert load({"s.csv": f"Date;Duration;Exercise Name;Set Order\n{rows}"}) == [
+        (RUN[0], 65, "strength")
+    ]
+
+
+def test_a_workbook_with_real_dates_and_times(load):
+    workbook, content = openpyxl.Workbook(), io.BytesIO()
+    sheet = workbook.create_sheet("Log")
+    sheet.append(["My year"])
+    sheet.append(["Date", "Time", "Duration", "Sport"])
+    sheet.append([datetime(2026, 11, 3), time(18, 30), timedelta(minutes=40), "Run"])
+    sheet.append([datetime(2026, 11, 5), None, 2.125, "Swim", "a note"])
+    workbook.save(content)
+    assert load({"log.xlsx": content.getvalue()}) == [RUN, ("2026-11-05T12:00", 2.12, "swim")]
+
+
+def test_an_indoor_ride_with_no_coordinates(load):
+    later = START + 24 * HOUR
+    files = {"a.fit": Fit().session(START, 2400, sport="ride").bytes()}
+    files["b.tcx"] = tcx((0, 2400), sport="Biking", start=later)
+    assert load(files) == [(RUN[0], 40, "ride"), ("2026-11-04T18:30", 40, "ride")]
+
+
+def test_a_gpx_whose_segments_each_repeat_the_one_before(load):
+    assert load({"a.gpx": gpx([0, 600], [0, 600, 1200], [0, 600, 1200, 2400])}) == [RUN]
+
+
+def test_a_tcx_with_fractional_seconds_and_points_that_hold_only_a_time(load):
+    assert load({"a.tcx": "   " + tcx((0.5, 1199.5), (1200, 1200.5))}) == [RUN]
+
+
+def test_a_clock_set_mid_run_gives_the_timer_time_or_a_refusal_by_name(load):
+    leap = 1168 * 3600
+    files = {"bad.fit": Fit().session(START, None, leap).bytes(), "bad.gpx": gpx([0, leap])}
+    assert load(files, fails=True) == []
+    assert load.output.count("the workout of 2026-11-03 17:30: A workout cannot last 70080") == 2
+    assert load({"good.fit": Fit().session(START, 2400, leap).bytes()}) == [RUN]
+
+
+def test_an_apple_export_with_a_malformed_dtd_and_control_characters(load):
+    dtd = "<!DOCTYPE HealthData [\n<!ELEMENT Workout (a|b>\n<!ATTLIST Workout x CDATA #IMPLIED\n]>"
+    workouts = apple_workout(3, "Ada\vs Watch") + '<Record value="\v"/>' + apple_workout(5)
+    text = f'<?xml version="1.0" encoding="UTF-8"?>{dtd}'
+    text += f'<HealthData locale="en">{workouts}</HealthData>'
+    assert load({"export.xml": text}) == [RUN, ("2026-11-05T18:30", 40, "run")]
+
+
+@pytest.mark.parametrize("width", [87, 92, 94, 99])
+def test_a_german_strava_csv_of_any_width(load, width):
+    cells = [("Aktivitäts-ID", "9"), ("Aktivitätsdatum", '"03.11.2026, 17:30:00"')]
+    cells += [("Aktivitätsart", "Lauf"), ("Verstrichene Zeit", "2500"), ("Distanz", '"7,50"')]
+    cells += [(f"Spalte {n}", "1") for n in range(width - 7)]
+    cells[width % 20 + 5 : 0] = [("Verstrichene Zeit", "2500.0"), ("Bewegungszeit", "2400.0")]
+    assert load({"activities.csv": "\n".join(map(",".join, zip(*cells, strict=True)))}) == [RUN]
+
+
+def test_hevy_with_all_twelve_french_months(load):
+    months = (
+        "janv.",
+        "févr.",
+        "mars",
+        "avr.",
+        "mai",
+        "juin",
+        "juil.",
+        "août",
+        "sept.",
+        "oct.",
+        "nov.",
+        "déc.",
+    )
+    rows = "".join(f'"5 {month} 2026, 18:30","5 {month} 2026, 19:10",Squat\n' for month in months)
+    expected = [(f"2026-{month:02}-05T18:30", 40, "strength") for month in range(1, 13)]
+    assert load({"hevy.csv": f"start_time,end_time,exercise_title\n{rows}"}) == expected
+
+
+def test_one_evening_workout_from_two_sources_across_midnight_utc(load):
+    files = {"a.fit": Fit().session(START + 6 * HOUR + 31 * MINUTE, 2400).bytes()}
+    files["b.csv"] = "start,minutes,sport\n2026-11-03T18:58-05:00,45,run\n"
+    assert load(files) == [("2026-11-04T01:01", 40, "run")]
+
+
+def test_legs_that_follow_are_one_workout_and_legs_hours_apart_are_two(load, scop):
+    fit = (
+        Fit().session(START, 600, sport="swim", load=5).session(START + 11 * MINUTE, 1200, load=50)
+    )
+    fit.session(START + 4 * HOUR, 600).clock(START, hours_ahead=-5)
+    assert load({"a.fit": fit.bytes()}) == [
+        ("2026-11-03T12:30", 31, "other"),
+        ("2026-11-03T16:30", 10, "run"),
+    ]
+    assert scop.json("workouts")[0]["load"] == 50
+
+
+PAUSED_FIT = (
+    Fit().points(START, 1200).timer(START + 20 * MINUTE, False).timer(START + 30 * MINUTE, True)
+)
+CUT_FIT = PAUSED_FIT.message(12, {}, {0: 1}).points(START + 30 * MINUTE, 1260).bytes()[:-5]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [CUT_FIT, tcx((0, 2400), (2400, 60))[:-190], gpx([0, 2400, 2460])[:-60]],
+    ids=["fit", "tcx", "gpx"],
+)
+def test_a_cut_off_recording_gives_what_it_holds(load, content):
+    assert load({"cut": content}) == [RUN]
+    assert "cut off" in load.output
+
+
+def test_a_cut_off_download_gives_what_it_holds_and_says_so(load):
+    filler = "".join(f'<Record id="{random.Random(n).random()}"/>' for n in range(5000))
+    content = gzip.compress(f"<HealthData>{apple_workout(3)}{filler}</HealthData>".encode())
+    assert load({"export.xml.gz": content[:-2000]}, fails=True) == [RUN]
+    assert "cut off" in load.output
+
+
+def test_no_bad_file_stops_a_folder_or_an_archive(load):
+    bad = {
+        "a.fit": FIT[:14],
+        "b.zip": zipped(SAMPLES)[:-30],
+        "c.gpx": "<gpx ><trk",
+        "d.gz": b"\x1f\x8b" + b"x" * 30,
+    }
+    bad["e.json"] = SAMPLES["exercise-0.json"][:-3]
+    other = {
+        "photo.jpg": b"\xff\xd8\0",
+        "sleep.csv": "date,minutes\n2026-11-01,480\n",
+        "course.fit": Fit(6).bytes(),
+    }
+    inner = zipped({"uploads.zip": zipped({"../../z.fit.gz": gzip.compress(FIT)} | bad)})
+    assert load(bad | other | {"sub/export.zip": inner}, fails=True, as_folder=True) == [RUN]
+    assert "1 workout added, 10 not read" in load.output
+    assert "Skipped 2 files of another kind: photo.jpg, sleep.csv" in load.output
+    assert "Skipped 1 file with no workout: course.fit" in load.output
+
+
+def test_a_future_recording_is_refused_by_name(load):
+    assert load({"a.tcx": tcx((0, 600), start=START.replace(year=2036))}, fails=True) == []
+    assert "a.tcx: A workout cannot start in the future, on 2036-11-03" in load.output
+
+
+def nested(content, depth):
+    return nested(zipped({"inner": content}), depth - 1) if depth else content
+
+
+def bzipped():
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("a.fit", FIT)
+    return content.getvalue()
+
+
+LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+PAST_A_LIMIT = {
+    "nested over 4": lambda: nested(FIT, 5),
+    "unusual method": bzipped,
+    "undefined entity": lambda: (
+        f'<!DOCTYPE gpx [<!ENTITY e0 "x">{LAUGHS}]><gpx ><type>&e9;</type></gpx>'
+    ),
+    "nested over 64": lambda: "<gpx >" + "<a>" * 100_000,
+    "nested too deep": lambda: '{"summarizedActivitiesExport":' + "[" * 200_000,
+    "tags is over 5 MB": lambda: '<gpx ><a b="' + "x" * 7_000_000,
+    "over 100 MB": lambda: zipped({"a.fit": FIT.ljust(100_000_001, b"\0")}),
+    "more than any real export": lambda: zipped(
+        {"a.gz": gzip.compress(b"<HealthData >" + b" " * 50_000_000)}
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", PAST_A_LIMIT)
+def test_input_past_a_limit_is_refused(load, cause):
+    assert load({"hostile": PAST_A_LIMIT[cause]()}, fails=True) == []
+    assert cause in load.output
+
+
+@pytest.mark.parametrize("name", ["a.tcx", "a.gpx", "export.xml"])
+def test_xml_reads_the_same_wherever_its_chunks_end(tmp_path, monkeypatch, name):
+    job, path = Job(Host().readers(), START.tzinfo, at(MONDAY, "08:00")), tmp_path / name
+    second = "<Record a='b'/>" * 100 + apple_workout(5) + "</HealthData>"
+    path.write_text(SAMPLES[name].replace("</HealthData>", second))
+    whole = job.read(path, is_named=True)
+    for size in range(250, 500):
+        monkeypatch.setattr(xml_stream, "CHUNK", size)
+        assert job.read(path, is_named=True) == whole
+
+
+def test_a_large_export_is_streamed(tmp_path):
+    record = b'<Record type="HKQuantityTypeIdentifierStepCount" value="12"/>\n' * 150_000
+    path = tmp_path / "export.zip"
+    workouts = (apple_workout(day).encode() for day in (3, 5))
+    path.write_bytes(
+        zipped({"export.xml": b"<HealthData>" + record + record.join(workouts) + b"</HealthData>"})
+    )
+    job = Job(Host().readers(), START.tzinfo, at(MONDAY, "08:00"))
+    tracemalloc.start()
+    haul = job.read(path, is_named=True)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (len(haul.workouts), peak < 4_000_000) == (2, True)
+
+
+def test_damage_never_crashes_a_reader_or_goes_unreported(tmp_path):
+    job, luck = Job(Host().readers(), START.tzinfo, at(MONDAY, "08:00")), random.Random(0)
+    for name, sample in SAMPLES.items():
+        for _ in range(150):
+            content = bytearray(sample.encode() if isinstance(sample, str) else sample)
+            for _ in range(luck.choice((1, 3))):
+                content[luck.randrange(len(content))] = luck.choice(
+                    b'\0\xff9-<",e' + luck.randbytes(3)
+                )
+            (tmp_path / name).write_bytes(content)
+            haul = job.read(tmp_path / name, is_named=True)
+            assert haul.workouts or haul.faults or haul.skipped
+            assert not [f for _, f in haul.faults if "could not be read" in f.cause], bytes(content)
+
+
+def test_an_unchanged_file_is_not_read_again_but_a_changed_one_is(
+    load, scop, tmp_path, monkeypatch
+):
+    load({"a.fit": FIT}, as_folder=True)
+    reads = []
+    monkeypatch.setattr(fit_sessions, "_messages", lambda *_: reads.append(1) or ([], True))
+    assert "1 known already" in scop("import", tmp_path / "in")
+    assert reads == []
+    os.utime(tmp_path / "in/a.fit", (1, 1))
+    scop("import", tmp_path / "in")
+    assert reads == [1]
+
+
+def test_a_watched_folder_takes_up_new_files_within_a_minute(tmp_path):
+    coach = make_coach("19:30", trackers={"folder": {"path": str(tmp_path)}})
+    (tmp_path / "old.tcx").write_text(tcx((0, 2400)))
+    (tmp_path / "bad.fit").write_bytes(FIT[:14])
+    coach.tick(at(MONDAY, "08:00"))
+    (tmp_path / "new.fit").write_bytes(Fit().session(at(MONDAY, "18:00"), 2400).bytes())
+    coach.tick(at(MONDAY, "18:45"))
+    assert [workout.source for workout in coach.workouts()] == ["tcx", "fit"]
+    assert coach.tick(at(MONDAY, "19:30")) == []
+    assert "bad.fit" in coach.problems(at(MONDAY, "19:30"))[0].text
+    assert not coach.decision(MONDAY).tracked
+    assert coach.days("2026-12-01", "2026-12-01")[0].outcome is False
