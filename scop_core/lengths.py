@@ -20,7 +20,8 @@ def parse_minutes(text: str, *, unit: float = 1, short_clock: bool = False) -> f
     With `short_clock`, 26:42 is known to be minutes and seconds.
     """
     cell = " ".join(text[:MAX_LENGTH].lower().split())
-    cell = re.sub(r"^(\d) (?=\d{3}\b)", r"\1", cell)  # a space as the thousands mark
+    # A space marks thousands, and so does a comma in a count of seconds.
+    cell = re.sub(rf"^(\d{{1,3}})[ {',' * (unit < 1)}](?=\d{{3}}\b)", r"\1", cell)
     if clock := _CLOCK.fullmatch(cell):
         if clock[3] is None and short_clock:
             return int(clock[1]) + _number(clock[2]) / 60

@@ -29,6 +29,8 @@ def load(scop, tmp_path):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t"),
         CLEAN + CLEAN,
+        'start,seconds,sport\n,s,\n46329.7708333,"2,700",run\nNovember\n46351.2951389,5 430,ride\n'
+        "Total,8130,\n",
         "Jour;Début;Fin;Activité\nmardi 3 novembre 2026;18h30;19h15;Course\n04/11/2026;;;repos\n"
         "25 nov. 2026;07:05;08:35:30;Vélo\n",
         CLEAN.replace("T18:30", " 19:30 UTC+2").replace("T07:05", " 01:05 GMT-0500"),

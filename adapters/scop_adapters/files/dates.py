@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from functools import cache, partial
 
 from dateutil import parser
 
-from scop_core import DateOrder, ScopError, plain_words
+from scop_core import DateOrder, ScopError, parse_number, plain_words
 
 LANGUAGES = ("fr", "de", "nl", "es", "it", "pt", "sv", "da", "nb")
 MAX_CELL_LENGTH = 100
 _WORD = re.compile(r"[^\W\d_]+\.?")
 _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 1))  # noqa: DTZ001
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 _NAMED_OFFSET = re.compile(r"(?i)(UTC|GMT) ?(?=[+-])")  # dateutil would take UTC+2 for -02:00
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d\d(?:\d\d)?(?!\d)")
 
@@ -40,6 +41,10 @@ def parse_start(text: str, order: DateOrder | None) -> datetime | date:
         return (datetime if len(text) > len("2027-01-02") else date).fromisoformat(text)
     except ValueError:
         text = " ".join(text[:MAX_CELL_LENGTH].split())
+    if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text):  # a date that a spreadsheet shows as a number
+        seconds = round(parse_number(text) * 86_400)
+        serial = _SPREADSHEET_EPOCH + timedelta(seconds=seconds)
+        return serial if seconds % 86_400 else serial.date()
     numbers = _DAY_AND_MONTH.search(text)
     order = order or ("dmy" if numbers and numbers[2] == "." else None)  # nobody writes m.d.y
     if numbers and order is None and int(numbers[1]) != int(numbers[3]):

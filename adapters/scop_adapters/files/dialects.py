@@ -1,5 +1,6 @@
 """Reads the rows of any table of workouts, as dialects.toml describes each service's."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
@@ -27,6 +28,8 @@ MAX_TITLE_ROWS = 50
 MINUTES_IN = {"minutes": 1, "length": 1, "hours": 60, "seconds": 1 / 60, "elapsed": 1 / 60}
 NOTHING = ("", "-", "--", "0")
 REST = ("", "rest", "rest day", "off", "repos")
+DIGIT = re.compile(r"\d")
+TOTAL = re.compile(r"(?i)(sub|grand )?totals?|sum|summe|gesamt|totaal|average|moyenne")
 NOON, LAST_UNTIMED_MINUTE = time(12), 11 * 60
 LIKELY_SECONDS = 600  # a usual "duration" above this is not in minutes
 
@@ -101,7 +104,7 @@ def read_rows(
             yield row
         elif any(cell.strip() for cell in row[1][len(header.cells) :]):
             yield Fault("It has more cells than the header.", f"line {row[0]}")
-        elif any(row[1]) and list(row[1]) != list(header.cells):
+        elif _may_be_a_workout(row[1], header):
             picked.setdefault(tuple(header.pick(row[1]).items()), row[0])
     records = [(line, dict(cells)) for cells, line in picked.items() if cells]
     _refuse_seconds_as_minutes([cells.get("length", "") for _, cells in records])
@@ -113,6 +116,15 @@ def read_rows(
                 yield builder.workout(cells)
         except ScopError as error:
             yield Fault(str(error), f"line {line}")
+
+
+def _may_be_a_workout(cells: Sequence[str], header: Header) -> bool:
+    """Not a total, a month's title, a row of units, or the header again."""
+    first = next((cell for cell in cells if cell.strip()), "")
+    has_digits = any(map(DIGIT.search, cells))
+    return (
+        has_digits and not TOTAL.fullmatch(first.strip(" :")) and list(cells) != list(header.cells)
+    )
 
 
 def _refuse_seconds_as_minutes(lengths: list[str]) -> None:
