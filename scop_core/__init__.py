@@ -59,8 +59,8 @@ from scop_core.sources import (
     TryLater,
     Upload,
 )
-from scop_core.sports import MULTISPORT, SPORTS, plain_words
-from scop_core.store.workouts import Tally
+from scop_core.sports import MULTISPORT, SPORTS, classify, plain_words
+from scop_core.store.workout_book import Tally
 from scop_core.timetable import DayTimes, Timetable
 from scop_core.tracking import Refresh
 from scop_core.workout import Precision, Workout
@@ -138,6 +138,7 @@ __all__ = [
     "Verdict",
     "Wording",
     "Workout",
+    "classify",
     "count",
     "day_name",
     "hookimpl",

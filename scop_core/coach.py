@@ -23,7 +23,7 @@ from scop_core.settings.model import Settings
 from scop_core.settings.setup import Setup, read_toml, set_up
 from scop_core.settings.values import one_of
 from scop_core.store import Store
-from scop_core.store.workouts import Tally
+from scop_core.store.workout_book import Tally
 from scop_core.tracking import Refresh, Tracking
 from scop_core.workout import Workout
 
@@ -230,7 +230,11 @@ class Coach:
         with self._transaction():
             return self._diary.resume(self._day(day or now), as_utc(now))
 
-    def undo_log(self, now: datetime) -> Workout:
+    def undo_import(self, now: datetime) -> None:
+        with self._transaction():
+            self._diary.undo_import(as_utc(now))
+
+    def undo_log(self, now: datetime) -> Workout | None:
         with self._transaction():
             return self._diary.undo_log(as_utc(now))
 

@@ -12,7 +12,7 @@ from scop_core.second_look import OUTSIDE_WINDOW
 from scop_core.settings.model import Settings
 from scop_core.settings.values import one_of
 from scop_core.store import Store
-from scop_core.store.workouts import Tally
+from scop_core.store.workout_book import Tally
 from scop_core.timetable import DAY, MINUTE
 from scop_core.workout import Workout
 
@@ -28,6 +28,7 @@ class Diary:
     def log(self, record: Workout, now: datetime) -> Workout:
         record.refuse_if_after(now, self._settings.timezone)
         self._store.workouts.add([record], now)
+        self._store.db.set_mark("last delete", None)
         self._cover_history(now)
         return self._store.workouts.containing(record)
 
@@ -39,7 +40,18 @@ class Diary:
             record.refuse_if_after(now, self._settings.timezone)
         tally = self._store.workouts.add(records, now)
         self._store.surroundings.cover_logs(logs, self._settings.timetable, now)
+        if tally.added or tally.merged or tally.corrected:
+            self._store.db.set_mark("last import", now)
         return tally
+
+    def undo_import(self, now: datetime) -> None:
+        imported_at = self._store.db.mark("last import")
+        if imported_at is None:
+            raise ScopError("There is no import to take back.")
+        self._store.workouts.undo_add(imported_at, now)
+        self._store.surroundings.uncover_logs(imported_at, now)
+        self._store.trackers.forget_files()
+        self._store.db.set_mark("last import", None)
 
     def correct(self, workout_id: int, changes: Mapping[str, Any], now: datetime) -> Workout:
         """A record of the person's own, which outranks every source's."""
@@ -60,10 +72,17 @@ class Diary:
     def delete(self, workout_id: int, now: datetime) -> Workout:
         workout = self._store.workouts.get(workout_id)
         self._store.workouts.delete(workout_id, now)
+        self._store.db.set_mark("last delete", now)
         self._cover_history(now)
         return workout
 
-    def undo_log(self, now: datetime) -> Workout:
+    def undo_log(self, now: datetime) -> Workout | None:
+        """The workout that was taken back, or None if it was a deletion."""
+        if deleted_at := self._store.db.mark("last delete"):
+            self._store.workouts.undelete(deleted_at, now)
+            self._store.db.set_mark("last delete", None)
+            self._cover_history(now)
+            return None
         last = self._store.workouts.last_by_hand()
         if last is None:
             raise ScopError("You have logged no workout by hand, so there is none to undo.")

@@ -15,7 +15,6 @@ from scop_core.settings.options import written
 from scop_core.settings.setup import Setup
 from scop_core.store import Store, checkpoints, codec
 from scop_core.timetable import DAY
-from scop_core.workout import CLOCK_TOLERANCE
 
 Position = tuple[date, Any]  # a morning, and a brick's state on it
 
@@ -38,7 +37,7 @@ class Memory:
         extent = self._store.decisions.extent()
         days_coached = max((day - extent.first).days, 0) if extent else 0
         (so_far,) = self._store.days.between(day, day)
-        begun = tuple(each for each in so_far.workouts if each.start <= now + CLOCK_TOLERANCE)
+        begun = tuple(each for each in so_far.workouts if not each.is_after(now))
         if len(begun) < len(so_far.workouts):
             so_far = attrs.evolve(so_far, workouts=begun)
         standings = (self._store.trackers.standing(name, now) for name in self._setup.live_trackers)

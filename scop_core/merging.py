@@ -63,7 +63,15 @@ def duplicates(records: Group) -> Group:
 
 def is_copy_of(record: Workout, deleted: Workout) -> bool:
     """Stricter than overlap, or deleting a watch left on all day would hide real workouts."""
-    return record.source not in BY_HAND and abs(record.start - deleted.start) <= SAME_START
+    if record.source in BY_HAND or deleted.source in BY_HAND:
+        return False
+    if "rough" in (record.precision, deleted.precision):
+        return _origin(record) != _origin(deleted) and _is_alike([deleted], record)
+    return abs(record.start - deleted.start) <= SAME_START
+
+
+def _origin(record: Workout) -> tuple[str, str | None]:
+    return record.source, record.source_id
 
 
 def _estimate_load(
@@ -96,11 +104,18 @@ def _overlap(one: Workout, other: Workout) -> bool:
     return 2 * shared >= min(one_end - one.start, other_end - other.start)
 
 
+def _is_apart(one: Workout, other: Workout) -> bool:
+    """Such as a run in the middle of a long walk. A correction may change both, so it never is."""
+    sports, sources = {one.sport, other.sport}, (one.source, other.source)
+    is_uneven = not 0.5 <= one.minutes / other.minutes <= 2
+    return is_uneven and len(sports - {"other"}) == 2 and "correction" not in sources
+
+
 def _by_overlap(ordered: Iterable[Workout]) -> list[Group]:
     groups: list[Group] = []
     furthest = None  # of the last group's records, the one that ends last
     for record in ordered:
-        if furthest and _overlap(furthest, record):
+        if furthest and _overlap(furthest, record) and not _is_apart(furthest, record):
             groups[-1].append(record)
             furthest = record if record.end > furthest.end else furthest
         else:
@@ -144,9 +159,9 @@ def _with_rough(groups: list[Group], rough: Sequence[Workout]) -> list[Group]:
 
 
 def _takes(records: Group, record: Workout) -> bool:
-    siblings = [r for r in records if (r.source, r.source_id) == (record.source, record.source_id)]
-    if siblings:  # logged twice, unless it is a second workout
-        return any(_overlap(each, record) and each.sport == record.sport for each in siblings)
+    if siblings := [each for each in records if _origin(each) == _origin(record)]:
+        is_repeat = any(_overlap(each, record) and each.sport == record.sport for each in siblings)
+        return is_repeat and record.source == "manual"  # two rows of a table are two workouts
     return _is_alike(records, record)
 
 

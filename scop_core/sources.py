@@ -46,6 +46,8 @@ class TryLater(ScopError):
 
     def __init__(self, reason: str, wait: timedelta | None = None) -> None:
         super().__init__(reason)
+        if not isinstance(wait, timedelta | None):
+            raise TypeError(f"wait is a timedelta, not {wait!r}")
         self.wait = wait
 
 
@@ -67,6 +69,7 @@ class Upload:
     """A file to read."""
 
     name: str
+    path: str  # in full, through any archives
     head: bytes  # its first 64 KB
     open: Callable[[int], IO[bytes]]  # from its start, refusing more than that many bytes
     zone: tzinfo  # of times that have none

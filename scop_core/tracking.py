@@ -14,9 +14,8 @@ from scop_core.settings.setup import Setup, tracker_label
 from scop_core.sources import NeedsLogin, Request, Sync, Tracker, TryLater
 from scop_core.store import Store
 from scop_core.store.trackers import Standing
-from scop_core.store.workouts import Tally
+from scop_core.store.workout_book import Tally
 from scop_core.timetable import DAY, MINUTE
-from scop_core.workout import CLOCK_TOLERANCE
 
 OVERLAP = timedelta(days=14)  # asked for again, to catch late and corrected workouts
 POLL_SECONDS, POLL_JITTER = 2, timedelta(seconds=5)
@@ -119,7 +118,7 @@ class Tracking:
         """Only adds and corrects, so an empty or partial answer loses nothing."""
         store, timetable = self._store, self._setup.settings.timetable
         is_live = name in self._setup.live_trackers
-        begun = [each for each in sync.workouts if each.start <= now + CLOCK_TOLERANCE]
+        begun = [each for each in sync.workouts if not each.is_after(now)]
         # One that is not live, such as a folder, relays other sources under their own names.
         records = [
             attrs.evolve(w, source=name) if is_live or w.source == "manual" else w for w in begun
@@ -142,7 +141,7 @@ class Tracking:
             *(
                 f"A workout starts in the future, on {w.start:%Y-%m-%d}."
                 for w in sync.workouts
-                if w.start > now + CLOCK_TOLERANCE
+                if w.is_after(now)
             ),
         ]
         if faults:

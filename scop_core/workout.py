@@ -13,12 +13,14 @@ MAX_MINUTES = 72 * 60
 MAX_SPORT_LENGTH = 100
 FIRST_YEAR = 1970
 CLOCK_TOLERANCE = timedelta(minutes=5)  # a watch and a server never quite agree
+HALF_DAY = timedelta(hours=12)
 MAX_BREAK_MINUTES = 6 * 60  # beyond this, the elapsed time is a clock's fault or a forgotten watch
 
 # How well the start is known: exactly, on a wall clock whose zone is assumed, or only roughly.
 Precision = Literal["instant", "wall", "rough"]
 
 BY_HAND = ("manual", "correction")
+TYPED = "spreadsheet"  # the source whose rows people edit
 
 
 def _heart_rate(value: float | None) -> float | None:
@@ -71,7 +73,11 @@ class Workout:
         span = self.minutes + (breaks if 0 < breaks <= MAX_BREAK_MINUTES else 0)
         return as_utc(self.start) + timedelta(minutes=span)
 
+    def is_after(self, now: datetime) -> bool:
+        """A date with no time is put at noon, but may be told that morning."""
+        return self.start > now + (HALF_DAY if self.precision == "rough" else CLOCK_TOLERANCE)
+
     def refuse_if_after(self, now: datetime, zone: tzinfo) -> None:
-        if self.start > now + CLOCK_TOLERANCE:
+        if self.is_after(now):
             local = f"{self.start.astimezone(zone):%Y-%m-%d at %H:%M}"
             raise ScopError(f"A workout cannot start in the future, on {local}. Check its day.")

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-HANG, HANG_UP = object(), object()
+HANG, HANG_UP, DRIP = object(), object(), object()
 
 
 class Status(NamedTuple):
@@ -22,7 +22,7 @@ class Received(NamedTuple):
 
 
 class StandIn:
-    """A route gives JSON, bytes, a Status, HANG or HANG_UP, or is a function that gives one."""
+    """A route gives JSON, bytes, a Status, HANG, HANG_UP or DRIP, or is a function for one."""
 
     def __init__(self, host="127.0.0.1"):
         self.routes, self.requests, self.released = {}, [], threading.Event()
@@ -71,7 +71,9 @@ class StandIn:
         for header in status.headers:
             handler.send_header(*header)
         handler.end_headers()
-        if not isinstance(answer, Status):
+        while answer is DRIP and not self.released.wait(0.05):
+            handler.wfile.write(b" ")
+        if answer is not DRIP and not isinstance(answer, Status):
             handler.wfile.write(
                 answer if isinstance(answer, bytes) else json.dumps(answer).encode()
             )

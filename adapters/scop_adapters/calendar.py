@@ -1,31 +1,22 @@
 """An iCalendar feed or file: its workouts are slots, and its other events are busy time."""
 
 import hashlib
-import math
 import re
-from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import attrs
 
 from scop_adapters import plans, web
+from scop_adapters.icalendar_events import Occurrence, occurrences
 from scop_core import Context, Person, Request, ScopError, Secret, Span, Sync, plain_words
 
 SLOT_WORDS = (
     *("workout", "gym", "run", "running", "jog", "ride", "swim", "swimming", "yoga", "pilates"),
     *("sport", "footing", "natation", "piscine", "muscu", "velo"),
 )
+NOT_SLOT_WORDS = ("school run", "dry run", "test run", "run through", "ride to", "ride home")
 SHORTEST_SLOT = timedelta(minutes=30)
-MAX_REPEATS_A_DAY = 24
-
-
-class Occurrence(NamedTuple):
-    start: datetime | date  # a date for a whole day, with the end not included
-    end: datetime | date
-    title: str
-    is_free: bool
 
 
 @attrs.frozen(kw_only=True)
@@ -36,6 +27,7 @@ class CalendarTracker:
     url: Secret | None = None
     path: Path | None = None
     slots: tuple[str, ...] = SLOT_WORDS
+    not_slots: tuple[str, ...] = NOT_SLOT_WORDS
     busy: bool = True
     is_live = False
 
@@ -49,15 +41,19 @@ class CalendarTracker:
         first, last = (settings.timetable.times(day) for day in (days[0], days[-1]))
         content = self._content()
         # Expanding years of events takes seconds, so it is done only when something changed.
-        recipe = f"{first.start} {settings.timezone} {self.slots} {self.busy}".encode()
-        memo = {"digest": hashlib.sha256(recipe + content).hexdigest()}
-        if request.memo == memo:
-            return Sync()
+        recipe = (
+            f"{first.start} {settings.timezone} {self.slots} {self.not_slots} {self.busy}".encode()
+        )
+        digest = hashlib.sha256(recipe + content).hexdigest()
+        if request.memo.get("digest") == digest:
+            return Sync(faults=request.memo["faults"])
+        events, left_out = occurrences(
+            content, first.start - timedelta(days=1), last.end, settings.timezone
+        )
+        faults = [f"Events left out, for a bad date or rule: {left_out}."] * bool(left_out)
         slots: list[Span] = []
         busy: list[Span] = []
-        for event in occurrences(
-            content, first.start - timedelta(days=1), last.end, settings.timezone
-        ):
+        for event in events:
             if not (isinstance(event.start, datetime) and isinstance(event.end, datetime)):
                 # A birthday, or "at the office", is no reason for a silent day.
                 whole = (
@@ -70,7 +66,8 @@ class CalendarTracker:
                 slots.append(Span(start, max(end, start + SHORTEST_SLOT)))
             if self.busy and not event.is_free and start < end:
                 busy.append(Span(start, end))
-        return Sync(context={day: self._context(day, slots, busy) for day in days}, memo=memo)
+        context = {day: self._context(day, slots, busy) for day in days}
+        return Sync(context=context, memo={"digest": digest, "faults": faults}, faults=faults)
 
     def _content(self) -> bytes:
         if self.url:
@@ -85,7 +82,11 @@ class CalendarTracker:
 
     def _is_slot(self, event: Occurrence) -> bool:
         title = f" {plain_words(event.title)} "
-        return any(word == "*" or f" {plain_words(word)} " in title for word in self.slots)
+
+        def has_any(words: tuple[str, ...]) -> bool:
+            return any(word == "*" or f" {plain_words(word)} " in title for word in words)
+
+        return has_any(self.slots) and not has_any(self.not_slots)
 
     def _context(self, day: date, slots: list[Span], busy: list[Span]) -> Context:
         timetable = self.person.settings.timetable
@@ -96,47 +97,3 @@ class CalendarTracker:
             if b.start < end and start < b.end
         }
         return Context(plans.starting_on(timetable, day, slots), tuple(sorted(within)))
-
-
-def occurrences(
-    content: bytes, start: datetime, end: datetime, zone: tzinfo
-) -> Iterator[Occurrence]:
-    """Those that are not cancelled. A time with no zone, or an unknown one, is in `zone`."""
-    import icalendar  # slow to load
-    import recurring_ical_events
-
-    try:
-        calendar = icalendar.Calendar.from_ical(content)
-        if calendar.name != "VCALENDAR":
-            raise ValueError(calendar.name)
-    except ValueError:
-        raise ScopError(
-            "This is not an iCalendar file. A feed's address often ends in .ics."
-        ) from None
-    calendar.subcomponents = [part for part in calendar.subcomponents if _is_usable(part)]
-    # In the person's zone, as that is how the library compares times that have none.
-    span = start.astimezone(zone), end.astimezone(zone)
-    for event in recurring_ical_events.of(calendar, skip_bad_series=True).between(*span):
-        if str(event.get("STATUS", "")).upper() != "CANCELLED":
-            edges = [_aware(event[key].dt, zone) for key in ("DTSTART", "DTEND")]
-            is_free = str(event.get("TRANSP", "")).upper() == "TRANSPARENT"
-            yield Occurrence(edges[0], edges[1], str(event.get("SUMMARY", "")), is_free)
-
-
-def _is_usable(component: Any) -> bool:
-    """One event with no start fails the whole feed, and one that repeats each second never ends."""
-    if component.name != "VEVENT":
-        return True
-    rules = component.get("RRULE", [])
-    for rule in rules if isinstance(rules, list) else [rules]:
-        parts = rule if isinstance(rule, dict) else {}
-        repeats = math.prod(len(parts.get(key, [0])) for key in ("BYHOUR", "BYMINUTE", "BYSECOND"))
-        if {"SECONDLY", "MINUTELY", "HOURLY"} & set(
-            parts.get("FREQ", [])
-        ) or repeats > MAX_REPEATS_A_DAY:
-            return False
-    return "DTSTART" in component
-
-
-def _aware(edge: datetime | date, zone: tzinfo) -> datetime | date:
-    return edge.replace(tzinfo=zone) if isinstance(edge, datetime) and not edge.tzinfo else edge

@@ -1,6 +1,7 @@
 """One way to GET from a service: with limits, and with errors that never quote the URL."""
 
 import json
+import time
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
@@ -19,6 +20,7 @@ def get(
     url: str, params: Mapping[str, Any] | None = None, auth: tuple[str, str] | None = None
 ) -> bytes:
     import requests  # slow to load, and most commands fetch nothing
+    import urllib3
 
     headers = {"User-Agent": "SCOP (self-hosted sport coach)"}
     try:
@@ -26,15 +28,18 @@ def get(
             url, params, auth=auth, headers=headers, timeout=TIMEOUT_SECONDS, stream=True
         ) as response:
             _check(response.status_code, response.headers.get("Retry-After", ""))
-            body = bytearray()
-            for chunk in response.iter_content(1 << 16):
+            body, deadline = bytearray(), time.monotonic() + 4 * TIMEOUT_SECONDS
+            # The time-out is for each read, so an answer that drips needs a deadline too.
+            while chunk := response.raw.read1(1 << 16, decode_content=True):
                 body += chunk
+                if time.monotonic() > deadline:
+                    raise requests.Timeout
                 if len(body) > MAX_BYTES:
                     raise ScopError(f"The answer is over {MAX_BYTES // 1_000_000} MB.")
             return bytes(body)
-    except requests.Timeout:
-        raise ScopError(f"The service gave no answer in {TIMEOUT_SECONDS} seconds.") from None
-    except requests.RequestException as error:
+    except (requests.Timeout, urllib3.exceptions.TimeoutError):
+        raise ScopError("The service gave no whole answer in time.") from None
+    except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
         raise ScopError(f"The service could not be reached ({type(error).__name__}).") from None
 
 

@@ -43,11 +43,15 @@ def workouts(session: Session, since: str | None, as_json: bool) -> None:
         rows = []
         for each in listed:
             start, minutes = f"{each.start:%a %Y-%m-%d %H:%M}", f"{each.minutes:4.0f} min"
-            sport = each.sport if each.sport != "other" else each.activity
+            sport = (
+                each.sport
+                if each.sport != "other" or each.activity == "other"
+                else f"other ({each.activity[:20]})"
+            )
             load = f"{'~' * each.load_is_estimated}{each.load:.0f}"
             sources = ", ".join(dict.fromkeys(source.partition(":")[0] for source in each.sources))
-            note = "" if coach.settings.counts(each) else "does not count"
-            note = f"repeats {each.duplicate_of}" if each.duplicate_of else note
+            why_not = coach.settings.why_not_counted(each)
+            note = f"does not count: {why_not}" if why_not else ""
             rows.append((each.id, start, minutes, sport, load, sources, note))
         print_table(rows, ("id", "start", "length", "sport", "load", "from", ""))
         _print_more(since, len(listed))

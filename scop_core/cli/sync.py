@@ -1,5 +1,6 @@
 """`scop sync`."""
 
+import logging
 import sys
 
 import click
@@ -9,7 +10,7 @@ from scop_core.cli.session import Session, pass_session
 from scop_core.coach import Coach
 from scop_core.errors import ScopError
 from scop_core.phrases import count
-from scop_core.store.workouts import Tally
+from scop_core.store.workout_book import Tally
 from scop_core.tracking import Refresh
 
 MAX_PARTS = 1000
@@ -24,6 +25,7 @@ def sync(session: Session, trackers: tuple[str, ...], as_json: bool) -> None:
     names = trackers or tuple(session.coach.setup.trackers)
     if not names:
         raise ScopError("Your settings name no tracker. docs/sources.md shows how to add one.")
+    logging.getLogger("scop").setLevel(logging.ERROR)  # each problem is printed below
     results = []
     for name in names:
         results.append(catch_up(session.coach, name, session))
@@ -61,5 +63,6 @@ def tally_text(tally: Tally) -> str:
         f"{tally.merged} merged with another record": tally.merged,
         f"{tally.corrected} corrected": tally.corrected,
         f"{tally.known} known already": tally.known,
+        f"{tally.deleted} deleted by you earlier": tally.deleted,
     }
     return ", ".join(text for text, number in parts.items() if number)

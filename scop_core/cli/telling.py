@@ -36,7 +36,7 @@ def _pause_text(pause: Pause) -> str:
 @click.option(
     "--at", metavar="WHEN", help='When it began: 18:30, "yesterday 7:00", 2027-01-02T18:30.'
 )
-@click.option("--undo", is_flag=True, help="Take back the last workout that you logged.")
+@click.option("--undo", is_flag=True, help="Take back your last log, correction or deletion.")
 @click.option("--delete", type=ROW_ID, metavar="ID", help="Delete one that `scop workouts` lists.")
 @click.option("--correct", type=ROW_ID, metavar="ID", help="Change one, whatever its sources say.")
 @pass_session
@@ -54,7 +54,8 @@ def log(
         if words or at or correct or (undo and delete):
             raise ScopError("Give --undo alone, or --delete with an id from `scop workouts`.")
         removed = coach.delete_workout(delete, now) if delete else coach.undo_log(now)
-        click.echo(f"{'Deleted' if delete else 'Took back'} {_workout_text(removed)}.")
+        what = _workout_text(removed) if removed else "the deletion"
+        click.echo(f"{'Deleted' if delete else 'Took back'} {what}.")
         return
     length = next((word for word in words if word[:1].isdigit()), None)
     minutes = parse_minutes(length) if length else None
@@ -78,11 +79,13 @@ def log(
         before = coach.workouts(start, start)
         is_rough = not isinstance(when, datetime)
         workout = coach.log_workout(start, minutes, sport, is_rough=is_rough, now=now)
-        click.echo(f"Logged {_workout_text(workout)}.")
-        if len(coach.workouts(start, start)) <= sum(each.source != "reply" for each in before):
-            click.echo("You had it already, so it counts once. If it is another, give --at a time.")
-    if not coach.settings.counts(workout):
-        click.echo("It does not count, as it is under min_minutes or not among your sports.")
+        is_new = len(coach.workouts(start, start)) > sum(each.source != "reply" for each in before)
+        verb = "Logged" if is_new else "You had that already, so it counts once, as"
+        click.echo(f"{verb} {_workout_text(workout)}.")
+        if not is_new and is_rough:
+            click.echo("If this is another workout, log it with its time, as in --at 18:30.")
+    if why_not := coach.settings.why_not_counted(workout):
+        click.echo(f"It does not count, as {why_not}.")
 
 
 def _start(coach: Coach, when: datetime | date, now: datetime) -> datetime:

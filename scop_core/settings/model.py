@@ -13,7 +13,7 @@ from scop_core.records import Span, Tone
 from scop_core.settings.options import option
 from scop_core.settings.values import DEFAULT_HOURS, WeeklySlot, parse_window
 from scop_core.sources import Reader
-from scop_core.sports import SPORTS, Sport
+from scop_core.sports import MULTISPORT, SPORTS, Sport
 from scop_core.timetable import MINUTE, Timetable, Weekday, Window
 from scop_core.workout import Workout
 
@@ -63,8 +63,17 @@ class Settings:
         return Timetable(self.timezone, self.day_start, self.window, self.plan_at)
 
     def counts(self, workout: Workout) -> bool:
-        is_enough = workout.minutes >= self.min_minutes and workout.sport in self.sports
-        return (is_enough and not workout.duplicate_of) or workout.source == "reply"
+        return self.why_not_counted(workout) is None
+
+    def why_not_counted(self, workout: Workout) -> str | None:
+        if workout.duplicate_of:
+            return f"it repeats {workout.duplicate_of}"
+        if workout.minutes < self.min_minutes and workout.source != "reply":
+            return "it is under min_minutes"
+        # Of a sport that nobody named, or of several, it is kinder to assume one that counts.
+        if workout.sport not in self.sports and workout.activity not in ("other", MULTISPORT):
+            return f"{workout.sport} is not among your sports"
+        return None
 
     def slots_on(self, day: date) -> tuple[Span, ...]:
         slots = [slot for slot in self.slots if slot.weekday == day.weekday()]

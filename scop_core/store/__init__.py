@@ -12,7 +12,7 @@ from scop_core.store.problems import Problems
 from scop_core.store.statements import Statements
 from scop_core.store.surroundings import Surroundings
 from scop_core.store.trackers import Trackers
-from scop_core.store.workouts import Workouts
+from scop_core.store.workout_book import WorkoutBook
 
 
 class Store:
@@ -21,7 +21,7 @@ class Store:
     def __init__(self, path: Path | None, settings: Settings) -> None:
         self.settings = settings
         self.db = Database(path)
-        self.workouts = Workouts(self.db, settings)
+        self.workouts = WorkoutBook(self.db, settings)
         self.statements = Statements(self.db)
         self.surroundings = Surroundings(self.db)
         self.decisions = Decisions(self.db)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime
 
-from scop_core.records import Context
+from scop_core.records import Context, as_utc
 from scop_core.store import codec
 from scop_core.store.database import Database
 from scop_core.timetable import Timetable
@@ -34,8 +34,13 @@ class Surroundings:
     ) -> None:
         """Each is the first and the last workout of a whole log."""
         for log in logs:
-            first, last = map(timetable.day_of, log)
+            first, last = (timetable.day_of(as_utc(edge)) for edge in log)
             self.cover(f"log {first} {last}", (first, last), now)
+
+    def uncover_logs(self, covered_at: datetime, now: datetime) -> None:
+        sql = "select source from coverage where source like 'log %' and recorded_at = ?"
+        for (source,) in self._db.execute(sql, covered_at).fetchall():
+            self.cover(source, None, now)
 
     def covered_by(self, source: str) -> DaySpan | None:
         return next(iter(self._spans("source = ?", source)), None)

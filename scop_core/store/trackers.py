@@ -47,3 +47,6 @@ class Trackers:
     def note_files(self, summaries: Mapping[str, str]) -> None:
         for stamp, summary in summaries.items():
             self._db.execute("replace into files values (?, ?)", stamp, summary)
+
+    def forget_files(self) -> None:
+        self._db.execute("delete from files")

@@ -97,6 +97,9 @@ def test_a_workbook_with_real_dates_and_times(load):
     sheet.append(["Date", "Time", "Duration", "Sport"])
     sheet.append([datetime(2026, 11, 3), time(18, 30), timedelta(minutes=40), "Run"])
     sheet.append([datetime(2026, 11, 5), None, 2.125, "Swim", "a note"])
+    sleep = workbook.create_sheet("Sleep")
+    sleep.append(["Date", "Hours"])
+    sleep.append([datetime(2026, 11, 4), 8])
     workbook.save(content)
     assert load({"log.xlsx": content.getvalue()}) == [RUN, ("2026-11-05T12:00", 2.12, "swim")]
 
@@ -220,6 +223,11 @@ def test_no_bad_file_stops_a_folder_or_an_archive(load):
     assert "1 workout added, 10 not read" in load.output
     assert "Skipped 2 files of another kind: photo.jpg, sleep.csv" in load.output
     assert "Skipped 1 file with no workout: course.fit" in load.output
+
+
+def test_a_table_of_sleep_in_an_export_is_no_workout(load):
+    sleep = "id,type,start_time,end_time\n1,stages,2026-11-01 23:00,2026-11-02 07:00\n"
+    assert load({"export.zip": zipped({"sleep.csv": sleep, "a.fit": FIT})}) == [RUN]
 
 
 def test_a_future_recording_is_refused_by_name(load):

@@ -1,6 +1,6 @@
 import csv
 import sqlite3
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -29,6 +29,10 @@ def load(scop, tmp_path):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t"),
         CLEAN + CLEAN,
+        "Fecha,Hora,Hours,Minutes,Seconds,Deporte\n2026-11-03,18.30,0,45,,Carrera\n"
+        "2026-11-04,,,n/a,,\n2026-11-05,,,30,,Rest day\n2026-11-25,7.05am,1,30,30,Bici\n"
+        "2026-11-29,,2,15,,Weekly total\n",
+        "date,time,end,sport\nmar. 3 nov. 2026,18:30-19:15,,run\n2026-11-25,07:05,08:35:30,ride\n",
         'start,seconds,sport\n,s,\n46329.7708333,"2,700",run\nNovember\n46351.2951389,5 430,ride\n'
         "Total,8130,\n",
         "Jour;Début;Fin;Activité\nmardi 3 novembre 2026;18h30;19h15;Course\n04/11/2026;;;repos\n"
@@ -52,9 +56,9 @@ def instants(workouts):
 
 
 def test_rows_with_no_time_stay_on_their_day_and_each_counts(load, scop):
-    load("start,minutes\n2026-11-03,30\n2026-11-03,50\n")
+    load("start,minutes\n2026-11-03,30\n2026-11-03,30\n")
     listed = [(each["day"], each["start"][11:16]) for each in scop.json("workouts")]
-    assert listed == [("2026-11-03", "12:00"), ("2026-11-03", "12:30")]
+    assert listed == [("2026-11-03", "12:00"), ("2026-11-03", "12:00")]
 
 
 def test_an_ambiguous_date_is_not_guessed(load):
@@ -78,6 +82,10 @@ def test_an_ambiguous_date_is_not_guessed(load):
         ("2026-11-10T10:00,,run", "no length"),
         ("2026-11-10T10:00,-5,run", "not a length"),
         ("2026-11-10T10:00,1:30,run", "hours or minutes"),
+        ("2026-11-10T10:00,45:30:00,run", "hours or minutes"),
+        ("2026-11-10T10:00,1500 m,swim", "metres"),
+        ("26-11-10,30,run", "year first or last"),
+        (",30,run", "no date"),
         ("2026-11-10T10:00,99999,run", "at most"),
         ("2026-11-10T10:00,45,5,run", "more cells"),
         ('2026-11-10T10:00,30,"run', "quotes"),
@@ -95,6 +103,8 @@ def test_a_bad_row_is_reported_by_line_and_the_rest_is_kept(load, row, cause):
     ("content", "cause"),
     [
         ("", "empty"),
+        ("date,minutes,date,minutes\n2026-11-03,30,2026-12-03,40", "side by side"),
+        ("date,start,end\n2026-11-03,11:30,1:00", "or PM"),
         ("a,b\n1,2", "No header"),
         ("start,duration\n2026-11-03,2700\n", "look like seconds"),
         (b"\xff\xfe", "UTF-8"),
@@ -139,3 +149,42 @@ def test_importing_again_after_a_change_of_zone_doubles_and_revives_nothing(load
     settings.write_text(settings.read_text().replace("Europe/Paris", "America/New_York"))
     assert load(CLEAN)[1] == EXPECTED[:1]
     assert load(CLEAN.replace(",45,", ",50,"))[1] == [(EXPECTED[0][0], 50, "run")]
+
+
+@pytest.mark.parametrize(
+    ("edited", "expected"),
+    [
+        ("2026-12-24,60,swim\n2026-12-24,30,run", [(30, "run"), (60, "swim")]),
+        ("2026-12-24,30,run\n2026-12-24,20,ride", [(20, "ride"), (30, "run")]),
+        ("2026-12-24,20,swim\n2026-12-24 19:00,30,run", [(20, "swim"), (30, "run")]),
+        ("2026-12-25,15,run", [(15, "run"), (20, "swim"), (30, "run")]),
+    ],
+)
+def test_editing_a_typed_log_corrects_it_and_never_doubles_or_loses(load, edited, expected):
+    load("date,minutes,sport\n2026-12-24,20,swim\n2026-12-24,30,run\n")
+    assert sorted(each[1:] for each in load(f"date,minutes,sport\n{edited}\n")[1]) == expected
+
+
+def test_deleting_an_untimed_row_hides_no_other_workout_and_can_be_undone(load, scop):
+    load("date,minutes,sport\n2026-12-24,20,swim\n")
+    scop("log", "--delete", 1)
+    output, workouts = load("date,minutes,sport\n2026-12-24,20,swim\n2026-12-24 12:02,40,run\n")
+    assert ("1 deleted by you earlier" in output, [each[2] for each in workouts]) == (True, ["run"])
+    scop("log", "--undo")
+    assert len(scop.json("workouts")) == 2
+
+
+def test_an_import_can_be_taken_back(load, scop):
+    load(CLEAN)
+    scop.now += timedelta(minutes=1)
+    load(CLEAN.replace(",45,", ",50,") + "03/10/2026 18:30,45,run\n", "--date-order", "mdy")
+    scop.now += timedelta(minutes=1)
+    scop("import", "--undo")
+    assert [workout["minutes"] for workout in scop.json("workouts")] == [45, 90.5]
+    assert "no import" in scop("import", "--undo", fails=True)
+
+
+def test_bare_dates_written_as_midnight_and_told_that_morning_keep_their_day(load, scop):
+    load("date,distance,time\n2026-10-05 00:00:00,5,0:30:00\n2027-01-04 00:00:00,5,0:31:00\n")
+    assert [each["day"] for each in scop.json("workouts")] == ["2026-10-05", "2027-01-04"]
+    assert "you have trained today" in scop("today")

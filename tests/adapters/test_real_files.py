@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from scop_adapters.calendar import occurrences
+from scop_adapters.icalendar_events import occurrences
 from scop_core import SPORTS
 from tests.helpers import SHARED, at
 
@@ -88,7 +88,7 @@ def test_a_file_with_no_workout_says_so(scop, entry):
 def test_each_calendar_gives_its_occurrences(entry):
     calendar, content = entry["calendar"], (FILES / entry["file"]).read_bytes()
     span = [at(calendar[key], "00:00", ZONE) for key in ("from", "until_exclusive")]
-    found = occurrences(content, *span, ZoneInfo(ZONE))
+    found, _ = occurrences(content, *span, ZoneInfo(ZONE))
     listed = sorted(
         [each.start.isoformat(), (each.end - each.start).total_seconds()] for each in found
     )

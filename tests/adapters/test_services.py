@@ -23,7 +23,7 @@ from tests.helpers import (
     run,
     run_days,
 )
-from tests.stand_in import HANG, HANG_UP, Status
+from tests.stand_in import DRIP, HANG, HANG_UP, Status
 
 NEW_YEAR = at("2027-01-01", "00:00", "UTC")
 NOW = at(MONDAY, "08:00")
@@ -116,6 +116,11 @@ def test_retry_after_is_obeyed(services, stand_in, name):
     for hours in (0, 1, 1.9, 2):
         coach.sync(NOW + hours * HOUR, name)
     assert len(stand_in.requests) == 2
+
+
+def test_an_answer_that_drips_is_given_up(services, stand_in):
+    stand_in.routes = {"/": DRIP}
+    assert "in time" in only("calendar", services).sync(NOW, "calendar").problem
 
 
 def test_they_pass_the_kit(services, stand_in):
@@ -215,9 +220,15 @@ def test_busy_events_block_minutes_and_a_slot_draws_reminders(services, stand_in
         "SUMMARY:Floating\nDTSTART:20270104T200000\nDURATION:PT1H",
         "SUMMARY:No start",
         event("Flood", "20200101T000000", "20200101T000001", "RRULE:FREQ=SECONDLY"),
+        event("Stuck", "20270104T170000", "20270104T180000", "RRULE:FREQ=DAILY;INTERVAL=0"),
+        event("Banana", "bananabanana", "20270104T180000"),
+        event("School run", "20270104T190000", "20270104T191500", "TRANSP:TRANSPARENT"),
         event("Bad rule", "20270104T170000", "20270104T180000", "RRULE:FREQ=SOMETIMES"),
     )
-    decision = only("calendar", services).plan(NOW)
+    coach = only("calendar", services)
+    decision = coach.plan(NOW)
+    assert len(coach.today(NOW).day.context.slots) == 1
+    assert coach.sync(NOW, "calendar").problem == "Events left out, for a bad date or rule: 5."
     assert [(clock(start), clock(end)) for start, end in decision.open_spans] == [
         ("12:00", "15:30"),
         ("16:30", "20:00"),

@@ -36,6 +36,11 @@ def test_workouts_that_barely_touch_stay_apart():
     )
 
 
+def test_a_run_during_a_long_walk_is_a_workout_of_its_own():
+    walk = Workout(SIX - HOUR, 240, "walk", source="fitbit")
+    assert with_records(walk, FIT, sports=["run"]).today(NOW).week_workouts == 1
+
+
 def test_records_either_side_of_day_start_are_one_workout():
     early, late = (Workout(at(TUESDAY, t), 40, source=t) for t in ("03:59", "04:01"))
     assert sum(day.trained for day in with_records(early, late).days(MONDAY, TUESDAY)) == 1

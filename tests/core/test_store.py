@@ -110,7 +110,7 @@ def test_a_correction_replaces_and_a_deletion_holds():
     coach.import_workouts(log, now)
     coach.delete_workout(coach.workouts()[0].id, now)
     tally = coach.import_workouts([log[0], attrs.evolve(log[1], minutes=45)], now)
-    assert (tally.added, tally.corrected, tally.known) == (0, 1, 1)
+    assert (tally.added, tally.corrected, tally.deleted) == (0, 1, 1)
     assert [workout.minutes for workout in coach.workouts()] == [45]
 
 

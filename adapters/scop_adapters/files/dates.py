@@ -14,13 +14,19 @@ MAX_CELL_LENGTH = 100
 _WORD = re.compile(r"[^\W\d_]+\.?")
 _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 1))  # noqa: DTZ001
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
+_SHORT_DASHED = re.compile(r"\d\d-\d\d-\d\d")
+_SHORT_WEEKDAY = re.compile(r"^[^\W\d]{2,4}\.?,? (?=\d\d?\.? [^\W\d]{3})")  # "mar." is also a month
 _NAMED_OFFSET = re.compile(r"(?i)(UTC|GMT) ?(?=[+-])")  # dateutil would take UTC+2 for -02:00
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d\d(?:\d\d)?(?!\d)")
 
 
 def date_order(cells: Iterable[str]) -> DateOrder | None:
     """The order that a column shows, through a day above 12. None if it shows both or neither."""
-    pairs = [(int(m[1]), int(m[3])) for cell in cells if (m := _DAY_AND_MONTH.search(cell))]
+    pairs = [
+        (int(m[1]), int(m[3]))
+        for cell in cells
+        if (m := _DAY_AND_MONTH.search(cell)) and not _SHORT_DASHED.fullmatch(m[0])
+    ]
     day_first = any(first > 12 >= second for first, second in pairs)
     month_first = any(second > 12 >= first for first, second in pairs)
     return None if day_first == month_first else "dmy" if day_first else "mdy"
@@ -46,18 +52,24 @@ def parse_start(text: str, order: DateOrder | None) -> datetime | date:
         serial = _SPREADSHEET_EPOCH + timedelta(seconds=seconds)
         return serial if seconds % 86_400 else serial.date()
     numbers = _DAY_AND_MONTH.search(text)
+    if numbers and order is None and _SHORT_DASHED.fullmatch(numbers[0]):
+        raise ScopError(
+            f'"{text}" could have its year first or last. Write all four of its digits.'
+        )
     order = order or ("dmy" if numbers and numbers[2] == "." else None)  # nobody writes m.d.y
     if numbers and order is None and int(numbers[1]) != int(numbers[3]):
         raise ScopError(
             f'"{text}": the file does not show one order of day and month. '
-            "Add --date-order dmy, or mdy."
+            "Give it as dmy or mdy, with --date-order or a watched folder's date_order."
         )
     # dateutil would swap the day and the month, rather than fail.
     if not (numbers and int(numbers[3 if order == "dmy" else 1]) > 12):
         day_first = bool(numbers) and order == "dmy"
-        if start := _parse(text, day_first) or _parse(_WORD.sub(_in_english, text), day_first):
+        if start := _parse(text, day_first) or _parse(
+            _WORD.sub(_in_english, _SHORT_WEEKDAY.sub("", text)), day_first
+        ):
             return start
-    raise ScopError(f'"{text}" is not a date. Write it like 2027-01-31 18:30.')
+    raise ScopError(f'"{text}" is not a date, or a date and time. Write it like 2027-01-31 18:30.')
 
 
 def _parse(text: str, day_first: bool) -> datetime | date | None:
@@ -87,7 +99,7 @@ def _foreign_words() -> dict[str, str]:
 
     english = Locale("en").months["format"]["wide"]
     words = dict.fromkeys(
-        ("de", "a", "las", "um", "om", "kl", "alle", "ore", "as", "uhr", "le"), ""
+        ("de", "a", "las", "um", "om", "kl", "alle", "ore", "as", "uhr", "le", "er"), ""
     )
     for locale in map(Locale, LANGUAGES):
         words |= dict.fromkeys(map(plain_words, locale.days["format"]["wide"].values()), "")

@@ -34,13 +34,15 @@ class WatchedFolder:
                 seen[stamp] = known[stamp]
             else:
                 haul.extend(read := job.read(path, is_named=False))
-                faults = (fault_text(*each) for each in read.faults if not each[1].is_harmless)
-                seen[stamp] = next(faults, "")
+                texts = (fault_text(*each) for each in read.faults if not each[1].is_harmless)
+                seen[stamp] = next(texts, "")
         haul.recordings += map(datetime.fromisoformat, request.memo.get("recordings", ()))
         edges = [edge.isoformat() for log in span_of(haul.recordings) for edge in log]
+        faults = [fault for fault in seen.values() if fault]
         return Sync(
             haul.workouts,
             logs=haul.whole_logs() if haul.workouts else (),
             memo={"faults": seen, "recordings": edges},
-            faults=[fault for fault in seen.values() if fault],
+            faults=faults[:1]
+            + [f"Other files with a fault: {len(faults) - 1}."] * (len(faults) > 1),
         )

@@ -98,7 +98,16 @@ class Job:
     def _read(self, entry: Entry, haul: Haul, *, is_named: bool) -> None:
         try:
             head, name = entry.head(), PurePosixPath(entry.name).name
-            upload = Upload(name, head, entry.open, self.zone, self.now, self.date_order, is_named)
+            upload = Upload(
+                name,
+                str(Path(entry.name).absolute()),
+                head,
+                entry.open,
+                self.zone,
+                self.now,
+                self.date_order,
+                is_named,
+            )
             if reader := next((each for each in self.readers if _recognises(each, upload)), None):
                 self._take(reader, upload, entry, haul)
             elif members := entry.members(head):
@@ -138,6 +147,10 @@ class Job:
                 haul.recordings += starts
         if entry.is_cut_off and len(haul.faults) == faults:
             haul.faults.append((entry.name, Fault("It is cut off, so its end is missing.")))
+        if not starts:  # then even a mishap that a reader took lightly has cost the workout
+            haul.faults[faults:] = [
+                (file, attrs.evolve(each, is_harmless=False)) for file, each in haul.faults[faults:]
+            ]
         if not starts and len(haul.faults) == faults:
             haul.skipped.append((entry.name, NO_WORKOUT))
 
@@ -145,6 +158,8 @@ class Job:
 def _advice(head: bytes) -> str:
     if b"BEGIN:VCALENDAR" in head[:100]:
         return "A calendar holds no workout. To plan around it, name it in [trackers.calendar]."
+    if head[257:262] == b"ustar":
+        return "It is a tar archive. Unpack it first, and import the folder."
     return f"It holds no workout. {ADVICE if head else 'It is empty.'}"
 
 

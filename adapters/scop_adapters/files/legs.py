@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scop_core import MULTISPORT, Fault, Precision, ScopError, Workout
 
 LONGEST_TRANSITION = timedelta(minutes=30)
-CUT_OFF = Fault("It is cut off or damaged, and gave what it holds up to there.", is_harmless=True)
+CUT_OFF = Fault("It is cut off or damaged, so only its first part was read.", is_harmless=True)
 
 
 class Leg(NamedTuple):

@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
-from scop_adapters.files.dialects import MAX_TITLE_ROWS, Header, Row, as_header, read_rows
+from scop_adapters.files.dialects import MAX_TITLE_ROWS, Header, as_header
+from scop_adapters.files.rows import Row, read_rows
 from scop_core import Fault, ScopError, Upload, Workout
 
 MAX_BYTES = 100_000_000
@@ -19,10 +20,13 @@ class CsvReader:
     def recognises(self, upload: Upload) -> bool:
         if upload.head.lstrip()[:1] in (b"<", b"{") or not upload.head:
             return False
-        if upload.is_named and upload.name.lower().endswith((".csv", ".tsv")):
-            return True  # so that reading it says what is wrong
-        lines = _lines(upload.head.decode("utf-8-sig", "replace"))
-        return b"\0" not in upload.head and _find_header(lines, upload) is not None
+        text = upload.head.decode("utf-8-sig", "replace")
+        if upload.name.lower().endswith((".csv", ".tsv")):
+            if upload.is_named or "\ufffd" in text[:-1]:
+                return True  # so that reading it says what is wrong
+        elif "\0" in text:
+            return False
+        return _find_header(_lines(text), upload) is not None
 
     def read(self, upload: Upload) -> Iterator[Workout | Fault]:
         try:
