@@ -27,8 +27,11 @@ class Outbox:
     _reporter: Reporter
 
     def flush(self, clock: Clock) -> list[Message]:
-        sent = []
-        while look := self._next(clock()):
+        sent, has_more = [], True
+        while has_more:
+            look, has_more = self._next(clock())
+            if look is None:
+                break
             message = look.message
             if look.verdict:
                 event = PreSend(self._setup.person.name, message.day, message, look.verdict)
@@ -39,24 +42,30 @@ class Outbox:
                     self._store.messages.save(message, clock())
                     if message.status == "sent":
                         self._store.problems.resolve(message.channel)
-                        sent.append(message)
+            sent += [message] if message.status == "sent" else []
         return sent
 
-    def _next(self, now: datetime) -> Look | None:
-        """One transaction reads, judges and claims, so exactly one caller gets each message."""
+    def _next(self, now: datetime) -> tuple[Look | None, bool]:
+        """One transaction reads, judges and claims, so exactly one caller gets each message.
+
+        Also says whether more is due, such as a notice that the look itself has queued.
+        """
+        messages = self._store.messages
         with self._store.db.transaction():
-            due = self._store.messages.due(now)
-            if not due:
-                return None
+            if not (due := messages.due(now)):
+                return None, False
             superseded = any(later.kind != "notice" for later in due[1:])
             look = self._second_look.at(due[0], now, superseded=superseded)
-            self._store.messages.save(look.message, now)
-            return look
+            if look.is_claimed and not self._setup.notifiers:  # the caller of tick() delivers it
+                look = Look(
+                    attrs.evolve(look.message, status="sent", answerable=True), look.verdict
+                )
+            messages.save(look.message, now)
+            wake = messages.next_wake()
+            return look, wake is not None and wake <= now
 
     def _deliver(self, message: Message, clock: Clock) -> Message:
         """Try each notifier in order, but go on only while it is sure that nothing went out."""
-        if not self._setup.notifiers:  # the caller of tick() delivers it
-            return attrs.evolve(message, status="sent", answerable=True)
         retry, cause = False, ""
         for label, notifier in self._setup.notifiers.items():
             if not self._setup.settings.timetable.is_open(clock()):

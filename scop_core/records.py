@@ -25,6 +25,8 @@ UNTIMED = timedelta(hours=20)  # a slot this long is a workout planned for any t
 
 def as_utc(instant: datetime) -> datetime:
     """Python compares and subtracts in wall time within a zone, so the coach works in UTC."""
+    if getattr(instant, "tzinfo", None) is UTC:
+        return instant
     if not isinstance(instant, datetime):
         raise ScopError(f"{instant!r} is not a datetime. Pass an aware one.")
     if instant.tzinfo is None:

@@ -8,7 +8,6 @@ from typing import Literal, Protocol
 
 import attrs
 import numpy as np
-from attrs import validators
 from numpy.typing import NDArray
 
 from scop_core.day import Today
@@ -29,18 +28,20 @@ class Cap:
     blocked: tuple[Span, ...] = attrs.field(default=(), kw_only=True)  # no message in these
     congratulate: bool = attrs.field(default=False, kw_only=True)  # rather than cancel
     excuses: bool = attrs.field(default=False, kw_only=True)  # no workout is then no miss
-    notice: Notice | None = attrs.field(
-        default=None, kw_only=True, validator=validators.instance_of((Notice, type(None)))
-    )
+    notice: Notice | None = attrs.field(default=None, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
+        if self.notice is not None and not isinstance(self.notice, Notice):
+            raise ValueError(f"{self.notice!r} is not a Notice")
         if self.dose is not None and not (isinstance(self.dose, int) and self.dose >= 0):
             raise ValueError(f"a cap's dose is a whole number from 0, not {self.dose!r}")
         if self.ceiling is not None and self.ceiling not in TONES:
             raise ValueError(f"{self.ceiling!r} is not a tone")
         if not (isinstance(self.reason, str) and self.reason):
             raise ValueError("a cap needs a reason")
-        if not all(getattr(edge, "tzinfo", None) for span in self.blocked for edge in span):
+        if self.blocked and not all(
+            getattr(edge, "tzinfo", None) for span in self.blocked for edge in span
+        ):
             raise ValueError("a blocked span needs aware datetimes")
 
 

@@ -1,6 +1,8 @@
 """Reads and checks the texts: a language's own, under the person's wording.toml."""
 
+import zlib
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -21,6 +23,10 @@ FACTS = ALWAYS_KNOWN | {"week", "goal", "slot", "minutes"}
 class Template:
     text: str
     needs: frozenset[str]
+
+    @cached_property
+    def id(self) -> str:
+        return f"{zlib.crc32(self.text.encode()):08x}"
 
 
 @attrs.frozen

@@ -1,7 +1,5 @@
 """Turns a tone into words, from a file of texts that the person can override."""
 
-import zlib
-
 import attrs
 
 from scop_core import Brief, Dice, Notice, Person, Text, Today
@@ -22,7 +20,7 @@ class TemplateWording:
     def write(self, brief: Brief, dice: Dice) -> Text:
         facts = self._facts(brief.today)
         section = "congratulation" if brief.kind == "congratulation" else brief.tone
-        usable = {_id(t.text): t for t in self._book.texts[section] if t.needs <= facts.keys()}
+        usable = {t.id: t for t in self._book.texts[section] if t.needs <= facts.keys()}
         # Resting half of them varies the words, and still leaves something to chance.
         resting = list(dict.fromkeys(each for each in brief.recent if each in usable))
         fresh = [each for each in usable if each not in resting[: len(usable) // 2]]
@@ -50,7 +48,3 @@ class TemplateWording:
         if today.day.trained and all(workout.source != "reply" for workout in today.day.workouts):
             facts["minutes"] = f"{today.day.minutes:.0f}"
         return facts
-
-
-def _id(text: str) -> str:
-    return f"{zlib.crc32(text.encode()):08x}"

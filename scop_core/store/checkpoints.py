@@ -25,6 +25,7 @@ class Checkpoints:
         return (date.fromisoformat(row[0]), row[1]) if row else None
 
     def save(self, day: date, states: Mapping[str, str]) -> None:
+        self._db.checkpointed(day)
         for brick, state in states.items():
             self._db.execute("replace into checkpoints values (?, ?, ?)", day, brick, state)
 

@@ -25,6 +25,7 @@ class Database:
         self._path = path
         self._lock = threading.RLock()
         self._version: object = None
+        self._clear_after = date.max  # no checkpoint is later than this
         self.facts_version = 0  # moves on whenever a fact may have changed
         self._marks: dict[str, datetime] | None = None
         # Each is told the first day that changed, or date.min when anything may have.
@@ -87,9 +88,14 @@ class Database:
 
     def changed(self, day: date) -> None:
         """Drop all that was derived from this day on."""
-        self.execute("delete from checkpoints where day > ?", day)
+        if day < self._clear_after:
+            self.execute("delete from checkpoints where day > ?", day)
+            self._clear_after = day
         for watcher in self.watchers:
             watcher(day)
+
+    def checkpointed(self, day: date) -> None:
+        self._clear_after = max(self._clear_after, day)
 
     def fact_changed(self, day: date, now: datetime) -> None:
         self.facts_version += 1
@@ -112,7 +118,7 @@ class Database:
         self._marks = None
 
     def _forget(self) -> None:
-        self._marks = None
+        self._marks, self._clear_after = None, date.max
         self.facts_version += 1
         for watcher in self.watchers:
             watcher(date.min)

@@ -1,6 +1,7 @@
 """The schedule, and the log of what became of each message."""
 
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Any
 
 import attrs
@@ -8,25 +9,17 @@ import attrs
 from scop_core.records import Message, MessageKind, Tone
 from scop_core.store.database import Database, instant
 
-_AS_STORED = (
-    "id",
-    "kind",
-    "status",
-    "tone",
-    "text",
-    "template",
-    "reason",
-    "attempts",
-    "channel",
-    "key",
-)
-_COLUMNS = ", ".join(("day", "due", "wake", "sent_at", "answerable", *_AS_STORED))
+_COLUMNS = ", ".join(attrs.fields_dict(Message))
 _OUT = "status in ('sent', 'unknown') and kind != 'notice'"
 
 
 class Messages:
     def __init__(self, db: Database) -> None:
         self._db = db
+        # Both are asked at every tick, and change only with a message.
+        self.next_wake = lru_cache(maxsize=1)(self._next_wake)
+        self.last_sent_at = lru_cache(maxsize=1)(self._last_sent_at)
+        db.watchers.append(self._forget)
 
     def plan(
         self,
@@ -70,12 +63,14 @@ class Messages:
         return self._select(condition, first, last)
 
     def due(self, now: datetime) -> list[Message]:
+        if (wake := self.next_wake()) is None or wake > now:
+            return []
         return sorted(self._select("wake <= ?", now), key=lambda message: message.due)
 
-    def next_wake(self) -> datetime | None:
+    def _next_wake(self) -> datetime | None:
         return instant(self._db.value("select min(wake) from messages where wake is not null"))
 
-    def last_sent_at(self) -> datetime | None:
+    def _last_sent_at(self) -> datetime | None:
         """When a reminder or congratulation last went out, or may have."""
         sql = f"select sent_at from messages where {_OUT} order by sent_at desc limit 1"
         return instant(self._db.value(sql))
@@ -104,18 +99,33 @@ class Messages:
         )
         self._db.changed(date.min)
 
+    def _forget(self, _: date) -> None:
+        self.next_wake.cache_clear()
+        self.last_sent_at.cache_clear()
+
     def _select(self, condition: str, *values: object) -> list[Message]:
         rows = self._db.execute(f"select {_COLUMNS} from messages where {condition}", *values)
         return [_message(row) for row in rows]
 
 
 def _message(row: tuple[Any, ...]) -> Message:
-    day, due, wake, sent_at, answerable, *as_stored = row
+    number, day, kind, status, due, tone, text, template, reason, wake = row[:10]
+    attempts, sent_at, channel, answerable, key = row[10:]
+    day, due = date.fromisoformat(day), datetime.fromisoformat(due)
+    wake, sent_at, answerable = instant(wake), instant(sent_at), bool(answerable)
+    told = (text, template, reason)
     return Message(
-        day=date.fromisoformat(day),
-        due=datetime.fromisoformat(due),
-        wake=instant(wake),
-        sent_at=instant(sent_at),
-        answerable=bool(answerable),
-        **dict(zip(_AS_STORED, as_stored, strict=True)),
+        number,
+        day,
+        kind,
+        status,
+        due,
+        tone,
+        *told,
+        wake,
+        attempts,
+        sent_at,
+        channel,
+        answerable,
+        key,
     )

@@ -62,7 +62,8 @@ class Workouts:
 
     def _listed(self, group: merging.Group) -> list[Workout]:
         """The workout, then any duplicates of it."""
-        again = merging.duplicates(group)
+        if not (again := merging.duplicates(group)):
+            return [merging.combine(group, self._settings)]
         workout = merging.combine([each for each in group if each not in again], self._settings)
         copies = (merging.combine([each], self._settings) for each in again)
         return [workout, *(attrs.evolve(each, duplicate_of=workout.id) for each in copies)]

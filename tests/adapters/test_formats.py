@@ -230,6 +230,10 @@ def test_a_table_of_sleep_in_an_export_is_no_workout(load):
     assert load({"export.zip": zipped({"sleep.csv": sleep, "a.fit": FIT})}) == [RUN]
 
 
+def test_a_file_whose_name_is_not_utf_8(load):
+    assert load({os.fsdecode(b"caf\xe9.fit"): FIT}, as_folder=True) == [RUN]
+
+
 def test_a_future_recording_is_refused_by_name(load):
     assert load({"a.tcx": tcx((0, 600), start=START.replace(year=2036))}, fails=True) == []
     assert "a.tcx: A workout cannot start in the future, on 2036-11-03" in load.output

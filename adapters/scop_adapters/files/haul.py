@@ -52,7 +52,10 @@ def span_of(starts: Iterable[datetime]) -> list[Log]:
 
 def fault_text(file: str, fault: Fault) -> str:
     """Safe for a terminal, whatever the file holds."""
-    text = f"{file}{', ' * bool(fault.place)}{fault.place}: {fault.cause}"
+    return _printable(f"{file}{', ' * bool(fault.place)}{fault.place}: {fault.cause}")
+
+
+def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
@@ -97,7 +100,7 @@ class Job:
 
     def _read(self, entry: Entry, haul: Haul, *, is_named: bool) -> None:
         try:
-            head, name = entry.head(), PurePosixPath(entry.name).name
+            head, name = entry.head(), _printable(PurePosixPath(entry.name).name)
             upload = Upload(
                 name,
                 str(Path(entry.name).absolute()),
