@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import IO, NamedTuple
 from xml.parsers import expat
 
@@ -52,6 +53,8 @@ def tags(file: IO[bytes], root: str, wanted: Collection[str], within: str = "") 
             if parser.has_ended or not (has_marker or within in parser.path):
                 parser = None
         tail, chunk = window[-TAIL:], file.read(CHUNK)
+    if parser:
+        yield from parser.flush()
     if (parser and within in parser.path) or (within != root and f"{root}>".encode() not in tail):
         raise Broken("It is cut off.")
 
@@ -70,6 +73,8 @@ class _Parser:
         self._fed = 0
         self._expat = expat.ParserCreate()
         self._expat.buffer_text = True
+        # From 2.6, expat holds back a short chunk that follows a cut tag, unless it is told not to.
+        getattr(self._expat, "SetReparseDeferralEnabled", bool)(False)
         self._expat.StartElementHandler = self._opened
         self._expat.EndElementHandler = self._closed
         self._expat.CharacterDataHandler = self._read
@@ -93,6 +98,12 @@ class _Parser:
         self._fed += len(chunk)
         if not self.has_ended and self._fed - self._expat.CurrentByteIndex > MAX_ELEMENT_BYTES:
             raise ScopError(f"One of its tags is over {MAX_ELEMENT_BYTES // 1_000_000} MB.")
+
+    def flush(self) -> list[Tag]:
+        """What an expat that cannot be told has still held back."""
+        with suppress(expat.ExpatError):
+            self._expat.Parse(b"", True)
+        return self._found
 
     def _opened(self, name: str, attributes: dict[str, str]) -> None:
         path, self._text = self.path, ""
