@@ -28,7 +28,7 @@ from scop_core.events import BeliefUpdated, DoseDrawn, ObservationReceived, PreS
 from scop_core.home import write_private
 from scop_core.hookspecs import hookimpl
 from scop_core.lengths import parse_minutes, parse_number
-from scop_core.phrases import count, day_name
+from scop_core.phrases import count, day_name, printable
 from scop_core.plans import Plans
 from scop_core.records import (
     TONES,
@@ -146,6 +146,7 @@ __all__ = [
     "parse_minutes",
     "parse_number",
     "plain_words",
+    "printable",
     "read_toml",
     "suggest",
     "write_private",

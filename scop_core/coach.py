@@ -110,8 +110,7 @@ class Coach:
             if not clock_guard.can_act(self._store, self._reporter, now):
                 return []
             is_morning = now >= self._planner.next_morning(now)
-            wake = self._store.messages.next_wake()
-            is_due = wake is not None and wake <= now
+            is_due = self._store.messages.any_due(now)
             is_stale = self._store.db.mark("replay") is not None
 
         def current() -> datetime:

@@ -61,8 +61,7 @@ class Outbox:
                     attrs.evolve(look.message, status="sent", answerable=True), look.verdict
                 )
             messages.save(look.message, now)
-            wake = messages.next_wake()
-            return look, wake is not None and wake <= now
+            return look, messages.any_due(now)
 
     def _deliver(self, message: Message, clock: Clock) -> Message:
         """Try each notifier in order, but go on only while it is sure that nothing went out."""

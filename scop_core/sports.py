@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import Literal, get_args
 
+from scop_core.phrases import printable
+
 Sport = Literal["run", "ride", "swim", "walk", "hike", "strength", "yoga", "other", "still"]
 SPORTS: tuple[Sport, ...] = get_args(Sport)
 
@@ -47,7 +49,7 @@ def plain_words(text: str) -> str:
 @lru_cache(maxsize=1024)
 def classify(word: str) -> tuple[Sport, str]:
     """The sport, and the source's own word, made safe to print."""
-    shown = " ".join("".join(c if c.isprintable() else " " for c in word).lower().split())
+    shown = " ".join(printable(word).lower().split())
     words = plain_words(word)
     for sport, pattern in _PATTERNS:
         if shown == sport or re.search(pattern, words):

@@ -26,6 +26,14 @@ def convert(
             yield Fault("Its start or length is not in the expected form.", f"activity {number}")
 
 
+def workouts_in(read: Iterable[Workout | Fault]) -> list[Workout]:
+    return [each for each in read if isinstance(each, Workout)]
+
+
+def faults_in(read: Iterable[Workout | Fault]) -> list[str]:
+    return [f"{each.place}: {each.cause}" for each in read if isinstance(each, Fault)]
+
+
 def from_garmin(activity: Activity) -> Workout:
     """Garmin Connect's list: seconds, and two times with no offset."""
     utc = datetime.fromisoformat(activity["startTimeGMT"]).replace(tzinfo=None)

@@ -7,10 +7,9 @@ from typing import Any
 import attrs
 
 from scop_adapters import plans, web
-from scop_adapters.activities import Activity, convert, from_intervals
+from scop_adapters.activities import Activity, convert, faults_in, from_intervals, workouts_in
 from scop_core import (
     Context,
-    Fault,
     NeedsLogin,
     PauseReason,
     Person,
@@ -19,7 +18,6 @@ from scop_core import (
     Secret,
     Span,
     Sync,
-    Workout,
     option,
 )
 
@@ -62,10 +60,10 @@ class IntervalsTracker:
         events = self._list("events", first - LONGEST_EVENT, coming[-1])
         days = [first + offset * DAY for offset in range((coming[-1] - first).days + 1)]
         return Sync(
-            [each for each in read if isinstance(each, Workout)],
+            workouts_in(read),
             synced_until=request.now,  # it does not say when the watch last synced
             context={day: self._context(day, wellness, events) for day in days},
-            faults=[f"{each.place}: {each.cause}" for each in read if isinstance(each, Fault)],
+            faults=faults_in(read),
         )
 
     def _list(self, what: str, oldest: date, newest: date, **more: str) -> list[Activity]:

@@ -61,31 +61,44 @@ def log(
     minutes = parse_minutes(length) if length else None
     sport = " ".join(word for word in words if word not in (length, "min", "minutes"))
     when = parse_when(at, coach.settings.timetable, now) if at else None
+    start = _start(coach, when, now) if when else None
     if correct:
-        given = {
-            "minutes": minutes,
-            "sport": sport or None,
-            "start": when and _start(coach, when, now),
-        }
-        changes = {key: value for key, value in given.items() if value is not None}
-        if not changes:
-            raise ScopError("Give the new length, sport or --at, as in `scop log --correct 7 45`.")
-        workout = coach.correct_workout(correct, now, **changes)
-        click.echo(f"It is now {_workout_text(workout)}.")
+        workout = _correct(coach, correct, now, minutes=minutes, sport=sport or None, start=start)
     else:
-        minutes = Workout(now, DONE_MINUTES if minutes is None else minutes).minutes
-        start = _start(coach, when, now) if when else now - minutes * MINUTE
-        start = start.replace(microsecond=0).astimezone(coach.settings.timezone)
-        before = coach.workouts(start, start)
-        is_rough = not isinstance(when, datetime)
-        workout = coach.log_workout(start, minutes, sport, is_rough=is_rough, now=now)
-        is_new = len(coach.workouts(start, start)) > sum(each.source != "reply" for each in before)
-        verb = "Logged" if is_new else "You had that already, so it counts once, as"
-        click.echo(f"{verb} {_workout_text(workout)}.")
-        if not is_new and is_rough:
-            click.echo("If this is another workout, log it with its time, as in --at 18:30.")
+        workout = _add(coach, now, minutes, sport, start, is_rough=not isinstance(when, datetime))
     if why_not := coach.settings.why_not_counted(workout):
         click.echo(f"It does not count, as {why_not}.")
+
+
+def _correct(coach: Coach, workout_id: int, now: datetime, **given: object) -> Workout:
+    changes = {key: value for key, value in given.items() if value is not None}
+    if not changes:
+        raise ScopError("Give the new length, sport or --at, as in `scop log --correct 7 45`.")
+    workout = coach.correct_workout(workout_id, now, **changes)
+    click.echo(f"It is now {_workout_text(workout)}.")
+    return workout
+
+
+def _add(
+    coach: Coach,
+    now: datetime,
+    minutes: float | None,
+    sport: str,
+    start: datetime | None,
+    *,
+    is_rough: bool,
+) -> Workout:
+    minutes = Workout(now, DONE_MINUTES if minutes is None else minutes).minutes  # or refuses it
+    start = start or now - minutes * MINUTE
+    start = start.replace(microsecond=0).astimezone(coach.settings.timezone)
+    before = coach.workouts(start, start)
+    workout = coach.log_workout(start, minutes, sport, is_rough=is_rough, now=now)
+    is_new = len(coach.workouts(start, start)) > sum(each.source != "reply" for each in before)
+    verb = "Logged" if is_new else "You had that already, so it counts once, as"
+    click.echo(f"{verb} {_workout_text(workout)}.")
+    if not is_new and is_rough:
+        click.echo("If this is another workout, log it with its time, as in --at 18:30.")
+    return workout
 
 
 def _start(coach: Coach, when: datetime | date, now: datetime) -> datetime:

@@ -1,20 +1,18 @@
 """Gathers the facts of each day into the record that bricks read."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from scop_core.day import NO_CONTEXT, PAST_DAYS, Day
-from scop_core.records import PAUSE_REASONS, Context, Message, Pause, Reply
+from scop_core.records import PAUSE_REASONS, Context, Pause, Reply
+from scop_core.store.grouping import by_day
 from scop_core.timetable import DAY
 from scop_core.workout import Workout
 
 if TYPE_CHECKING:
     from scop_core.store import Store
-
-Fact = TypeVar("Fact", Workout, Message, Reply)
 
 BATCH_DAYS = 366  # bounds the memory of a long replay
 
@@ -79,7 +77,7 @@ class Days:
         workouts, replies, contexts, covered, pauses = self._facts(
             first, last, store.db.facts_version
         )
-        messages = _by_day(store.messages.between(first, last))
+        messages = by_day(store.messages.between(first, last))
         decisions = {decision.day: decision for decision in store.decisions.between(first, last)}
         days = []
         for ordinal in range(first.toordinal(), last.toordinal() + 1):
@@ -105,8 +103,8 @@ class Days:
     def _read_facts(self, first: date, last: date, _version: int) -> _Facts:
         store = self._store
         return _Facts(
-            _by_day(filter(store.settings.counts, store.workouts.between(first, last))),
-            _by_day(store.statements.replies(first, last)),
+            by_day(filter(store.settings.counts, store.workouts.between(first, last))),
+            by_day(store.statements.replies(first, last)),
             store.surroundings.contexts(first, last),
             store.surroundings.covered(first, last),
             store.statements.pauses(first, last),
@@ -115,10 +113,3 @@ class Days:
     def _forget(self, day: date) -> None:
         while self._past and self._past[-1].date >= day:
             self._past.pop()
-
-
-def _by_day(facts: Iterable[Fact]) -> dict[date | None, list[Fact]]:
-    grouped: dict[date | None, list[Fact]] = defaultdict(list)
-    for fact in facts:
-        grouped[fact.day].append(fact)
-    return grouped

@@ -62,8 +62,12 @@ class Messages:
         condition = "day between ? and ? and status != 'voided' order by day, due, id"
         return self._select(condition, first, last)
 
+    def any_due(self, now: datetime) -> bool:
+        wake = self.next_wake()
+        return wake is not None and wake <= now
+
     def due(self, now: datetime) -> list[Message]:
-        if (wake := self.next_wake()) is None or wake > now:
+        if not self.any_due(now):
             return []
         return sorted(self._select("wake <= ?", now), key=lambda message: message.due)
 

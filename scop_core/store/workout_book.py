@@ -6,12 +6,12 @@ from datetime import date, datetime, timedelta
 import attrs
 
 from scop_core.records import as_utc
+from scop_core.store.grouping import by_day
 from scop_core.store.workouts import (
     AS_STORED,
     COLUMNS,
     Workouts,
     around,
-    by_day,
     from_row,
     is_hidden,
 )
@@ -56,7 +56,7 @@ class WorkoutBook(Workouts):
             record = self._placed(record, stored)
             if row and row[0] and record.source not in BY_HAND:
                 tally.deleted += 1
-            elif row and not row[0] and _same(record, from_row(row)):
+            elif stored and not row[0] and _same(record, stored):
                 tally.known += 1
             else:
                 changes.append((identity, record, stored))
@@ -128,7 +128,9 @@ class WorkoutBook(Workouts):
             self._insert(identity, record, stored.id if stored else None, now)
         grown = self._note_changes(before, span, now)
         sql = f"select {COLUMNS} from workouts where day between ? and ? and removed_at is null"
-        deleted = by_day(self._db.execute(f"{sql} and deleted_at is not null", *span))
+        deleted = by_day(
+            map(from_row, self._db.execute(f"{sql} and deleted_at is not null", *span))
+        )
         fresh = [record for _, record, stored in changes if stored is None]
         tally.corrected = len(changes) - len(fresh)
         tally.deleted += (hidden := sum(is_hidden(record, deleted) for record in fresh))

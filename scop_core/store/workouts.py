@@ -1,7 +1,5 @@
 """Reads workouts, which are merged from each source's records as they are read."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
@@ -11,6 +9,7 @@ from scop_core import merging
 from scop_core.errors import ScopError
 from scop_core.settings.model import Settings
 from scop_core.store.database import Database
+from scop_core.store.grouping import by_day
 from scop_core.workout import BY_HAND, Workout
 
 AS_STORED = (
@@ -74,7 +73,7 @@ class Workouts:
         rows = self._db.execute(sql, *around(first, last)).fetchall()
         if not rows:
             return []
-        deleted = by_day(row for row in rows if row[0])
+        deleted = by_day(from_row(row) for row in rows if row[0])
         live = [
             each for row in rows if not row[0] and not is_hidden(each := from_row(row), deleted)
         ]
@@ -91,13 +90,6 @@ class Workouts:
     def _live(self, condition: str, *values: object) -> list[Workout]:
         sql = f"select {COLUMNS} from workouts where removed_at is null and deleted_at is null"
         return [from_row(row) for row in self._db.execute(f"{sql} and {condition}", *values)]
-
-
-def by_day(rows: Iterable[tuple[Any, ...]]) -> dict[date | None, list[Workout]]:
-    grouped = defaultdict(list)
-    for record in map(from_row, rows):
-        grouped[record.day].append(record)
-    return grouped
 
 
 def is_hidden(record: Workout, deleted: dict[date | None, list[Workout]]) -> bool:

@@ -41,5 +41,5 @@ def import_files(
 
     report = importing.run(session, paths, date_order)
     importing.show(report, as_json=as_json)
-    if any(not fault.is_harmless for _, fault in report.faults):
+    if report.haul.losses:
         raise SystemExit(1)

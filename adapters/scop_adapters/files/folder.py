@@ -1,11 +1,10 @@
 """A folder that is watched for new files, such as one that a phone or a watch syncs to."""
 
-from datetime import datetime
 from pathlib import Path
 
 import attrs
 
-from scop_adapters.files.haul import Haul, Job, fault_text, span_of
+from scop_adapters.files.haul import Haul, Job, fault_text
 from scop_adapters.files.walk import files_in
 from scop_core import DateOrder, Person, Request, ScopError, Sync
 
@@ -34,15 +33,13 @@ class WatchedFolder:
                 seen[stamp] = known[stamp]
             else:
                 haul.extend(read := job.read(path, is_named=False))
-                texts = (fault_text(*each) for each in read.faults if not each[1].is_harmless)
-                seen[stamp] = next(texts, "")
-        haul.recordings += map(datetime.fromisoformat, request.memo.get("recordings", ()))
-        edges = [edge.isoformat() for log in span_of(haul.recordings) for edge in log]
+                seen[stamp] = next((fault_text(*each) for each in read.losses), "")
+        haul.recall(request.memo.get("recordings", ()))
         faults = [fault for fault in seen.values() if fault]
         return Sync(
             haul.workouts,
             logs=haul.whole_logs() if haul.workouts else (),
-            memo={"faults": seen, "recordings": edges},
+            memo={"faults": seen, "recordings": haul.edges()},
             faults=faults[:1]
             + [f"Other files with a fault: {len(faults) - 1}."] * (len(faults) > 1),
         )

@@ -13,7 +13,7 @@ from typing import IO
 import attrs
 
 from scop_adapters.files.walk import Entry, budget_for
-from scop_core import DateOrder, Fault, Reader, ScopError, Upload, Workout
+from scop_core import DateOrder, Fault, Reader, ScopError, Upload, Workout, printable
 
 Log = tuple[datetime, datetime]  # its first workout and its last
 
@@ -34,8 +34,9 @@ class Haul:
     skipped: list[tuple[str, str]] = attrs.field(factory=list)  # each file with why
 
     @property
-    def is_clean(self) -> bool:
-        return all(fault.is_harmless for _, fault in self.faults)
+    def losses(self) -> list[tuple[str, Fault]]:
+        """The faults that cost a workout."""
+        return [(file, fault) for file, fault in self.faults if not fault.is_harmless]
 
     def extend(self, other: "Haul") -> None:
         for field in attrs.fields(Haul):
@@ -44,6 +45,13 @@ class Haul:
     def whole_logs(self) -> list[Log]:
         return self.logs + span_of(self.recordings)
 
+    def edges(self) -> list[str]:
+        """The first and last recording, as text to keep for when their files are not read again."""
+        return [edge.isoformat() for log in span_of(self.recordings) for edge in log]
+
+    def recall(self, edges: Iterable[str]) -> None:
+        self.recordings += map(datetime.fromisoformat, edges)
+
 
 def span_of(starts: Iterable[datetime]) -> list[Log]:
     ordered = sorted(starts)
@@ -51,12 +59,7 @@ def span_of(starts: Iterable[datetime]) -> list[Log]:
 
 
 def fault_text(file: str, fault: Fault) -> str:
-    """Safe for a terminal, whatever the file holds."""
-    return _printable(f"{file}{', ' * bool(fault.place)}{fault.place}: {fault.cause}")
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return printable(f"{file}{', ' * bool(fault.place)}{fault.place}: {fault.cause}")
 
 
 @attrs.frozen
@@ -100,7 +103,7 @@ class Job:
 
     def _read(self, entry: Entry, haul: Haul, *, is_named: bool) -> None:
         try:
-            head, name = entry.head(), _printable(PurePosixPath(entry.name).name)
+            head, name = entry.head(), printable(PurePosixPath(entry.name).name)
             upload = Upload(
                 name,
                 str(Path(entry.name).absolute()),
@@ -138,9 +141,8 @@ class Job:
                 except ScopError as error:
                     haul.faults.append((entry.name, Fault(str(error))))
                     continue
-                named = item.source_id or upload.name  # so that two files' records stay apart
-                haul.workouts.append(
-                    item if item.source_id else attrs.evolve(item, source_id=named)
+                haul.workouts.append(  # named, so that two files' records stay apart
+                    item if item.source_id else attrs.evolve(item, source_id=upload.name)
                 )
                 starts.append(item.start)
         finally:

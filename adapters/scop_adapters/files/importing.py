@@ -5,13 +5,12 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 import attrs
 import click
 
-from scop_adapters.files.haul import NO_WORKOUT, Haul, Job, fault_text, span_of
+from scop_adapters.files.haul import NO_WORKOUT, Haul, Job, fault_text
 from scop_adapters.files.walk import files_in
 from scop_core import BrickFailure, DateOrder, Fault, Tally, count
 from scop_core.cli import Session, print_json, tally_text
@@ -23,8 +22,7 @@ SHOWN_NAMES = 3
 @attrs.frozen
 class Report:
     tally: Tally
-    faults: Sequence[tuple[str, Fault]]
-    skipped: Sequence[tuple[str, str]]
+    haul: Haul
 
 
 def run(session: Session, paths: Sequence[Path], date_order: DateOrder | None) -> Report:
@@ -44,18 +42,17 @@ def run(session: Session, paths: Sequence[Path], date_order: DateOrder | None) -
 
             if stamp in read_before:
                 number, edges = json.loads(read_before[stamp])
-                haul.recordings += map(datetime.fromisoformat, edges)
+                haul.recall(edges)
                 unchanged += number
             else:
                 haul.extend(read := job.read(path, is_named=is_named, progress=advance))
-                if read.is_clean and read.workouts:
-                    edges = [edge.isoformat() for log in span_of(read.recordings) for edge in log]
-                    notes[stamp] = json.dumps([len(read.workouts), edges])
+                if read.workouts and not read.losses:
+                    notes[stamp] = json.dumps([len(read.workouts), read.edges()])
             bar.update(start + size - bar.pos)
     tally = coach.import_workouts(haul.workouts, now, logs=haul.whole_logs(), files=notes)
     with suppress(BrickFailure):  # the morning will report it
         coach.today(now)  # learn from the history now, so that no morning waits
-    return Report(tally + Tally(known=unchanged), haul.faults, haul.skipped)
+    return Report(tally + Tally(known=unchanged), haul)
 
 
 def _files(paths: Sequence[Path], haul: Haul) -> Iterator[tuple[Path, int, bool]]:
@@ -72,22 +69,23 @@ def _files(paths: Sequence[Path], haul: Haul) -> Iterator[tuple[Path, int, bool]
 
 
 def show(report: Report, *, as_json: bool) -> None:
+    haul = report.haul
     if as_json:
-        faults = [{"file": file, **attrs.asdict(fault)} for file, fault in report.faults]
-        skipped = [{"file": file, "why": why} for file, why in report.skipped]
+        faults = [{"file": file, **attrs.asdict(fault)} for file, fault in haul.faults]
+        skipped = [{"file": file, "why": why} for file, why in haul.skipped]
         print_json({**attrs.asdict(report.tally), "faults": faults, "skipped": skipped})
         return
-    for file, fault in report.faults[:SHOWN_FAULTS]:
+    for file, fault in haul.faults[:SHOWN_FAULTS]:
         click.secho(fault_text(file, fault), fg="yellow" if fault.is_harmless else "red", err=True)
-    if hidden := len(report.faults[SHOWN_FAULTS:]):
+    if hidden := len(haul.faults[SHOWN_FAULTS:]):
         click.secho(f"...and {hidden} more. --json lists them all.", fg="red", err=True)
     by_reason = defaultdict(list)
-    for file, why in report.skipped:
+    for file, why in haul.skipped:
         by_reason[why].append(Path(file).name)
     for why, names in by_reason.items():
         more = f", and {len(names) - SHOWN_NAMES} more" * (len(names) > SHOWN_NAMES)
         cause = f"{', '.join(names[:SHOWN_NAMES])}{more}"
         click.echo(fault_text(f"Skipped {count(len(names), 'file')} {why}", Fault(cause)))
-    lost = sum(not fault.is_harmless for _, fault in report.faults)
+    lost = len(haul.losses)
     summary = [tally_text(report.tally) or "No workout was added"]
     click.echo(", ".join(summary + [f"{lost} not read"] * bool(lost)) + ".")

@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from scop_adapters import plans
-from scop_adapters.activities import convert, from_garmin
+from scop_adapters.activities import convert, faults_in, from_garmin, workouts_in
 from scop_adapters.extras import require_extra
 from scop_adapters.garmin.account import Call, session
 from scop_core import (
@@ -58,13 +58,12 @@ class GarminTracker:
                     cause = error if isinstance(error, ScopError) else "Their form has changed."
                     faults.append(f"Readiness and plans were not read. {cause}")
         return Sync(
-            [each for each in read if isinstance(each, Workout)],
+            workouts_in(read),
             datetime.fromtimestamp(uploaded / 1000, UTC) if uploaded else None,
             context,
             memo,
             has_more=bool(read) and not memo.get("has_all"),
-            faults=faults
-            + [f"{each.place}: {each.cause}" for each in read if isinstance(each, Fault)],
+            faults=faults + faults_in(read),
         )
 
     def _context(self, call: Call, days: list[date]) -> dict[date, Context]:
@@ -104,7 +103,7 @@ def _recent(call: Call, since: datetime | None) -> list[Workout | Fault]:
         if page == read[-PAGE:]:
             break
         read += page
-        starts = [each.start for each in page if isinstance(each, Workout)]
+        starts = [each.start for each in workouts_in(page)]
         if len(page) < PAGE or since is None or min(starts, default=since) <= since:
             break
     return read
