@@ -1,5 +1,6 @@
 """SCOP's public names. Plugins import these, and nothing deeper."""
 
+from scop_core import web
 from scop_core.belief import DIMENSIONS, Belief, Estimate, Floats
 from scop_core.bricks import (
     Brief,
@@ -8,7 +9,6 @@ from scop_core.bricks import (
     Forecast,
     Learner,
     Morning,
-    Notifier,
     Policy,
     Proposal,
     Risk,
@@ -19,18 +19,26 @@ from scop_core.bricks import (
     Utility,
     Wording,
 )
+from scop_core.channels import Button, Letter, Listening, Notifier, trial_letter
 from scop_core.coach import Coach
 from scop_core.day import Day, Sight, Today
 from scop_core.decision import Decision, Limit
+from scop_core.desk import Desk, Told
 from scop_core.dice import Dice
-from scop_core.errors import BrickFailure, ScopError, Undelivered, suggest
+from scop_core.ear import Ear
+from scop_core.errors import BrickFailure, ScopError, StoreFailure, Undelivered, suggest
 from scop_core.events import BeliefUpdated, DoseDrawn, ObservationReceived, PreSend, RiskComputed
 from scop_core.home import write_private
-from scop_core.hookspecs import hookimpl
+from scop_core.hookspecs import Serving, hookimpl
+from scop_core.household import Household
 from scop_core.lengths import parse_minutes, parse_number
+from scop_core.letters import LABELS
+from scop_core.orders import MAX_ORDER_BYTES, ORDERS, carry_out, read_order
 from scop_core.phrases import count, day_name, printable
 from scop_core.plans import Plans
 from scop_core.records import (
+    ANSWERS,
+    PAUSE_REASONS,
     TONES,
     Context,
     Message,
@@ -45,8 +53,8 @@ from scop_core.records import (
 from scop_core.registry import Preset, Registry
 from scop_core.settings.model import Person, Settings
 from scop_core.settings.options import option
+from scop_core.settings.secrets import Secret
 from scop_core.settings.setup import read_toml
-from scop_core.settings.values import Secret
 from scop_core.shield import Cap, Room, ShieldRule, Verdict
 from scop_core.sources import (
     DateOrder,
@@ -60,20 +68,31 @@ from scop_core.sources import (
     Upload,
 )
 from scop_core.sports import MULTISPORT, SPORTS, classify, plain_words
+from scop_core.store.codec import to_json
 from scop_core.store.workout_book import Tally
+from scop_core.switchboard import Shift
 from scop_core.timetable import DayTimes, Timetable
 from scop_core.tracking import Refresh
+from scop_core.views.health import Health
+from scop_core.views.status import StatusView, belief_lines
+from scop_core.views.today import TodayView
 from scop_core.workout import Precision, Workout
 
 __all__ = [
+    "ANSWERS",
     "DIMENSIONS",
+    "LABELS",
+    "MAX_ORDER_BYTES",
     "MULTISPORT",
+    "ORDERS",
+    "PAUSE_REASONS",
     "SPORTS",
     "TONES",
     "Belief",
     "BeliefUpdated",
     "BrickFailure",
     "Brief",
+    "Button",
     "Cap",
     "Coach",
     "Context",
@@ -81,16 +100,22 @@ __all__ = [
     "Day",
     "DayTimes",
     "Decision",
+    "Desk",
     "Dice",
     "DoseDrawn",
     "Draw",
+    "Ear",
     "Estimate",
     "Fault",
     "Filter",
     "Floats",
     "Forecast",
+    "Health",
+    "Household",
     "Learner",
+    "Letter",
     "Limit",
+    "Listening",
     "Message",
     "Morning",
     "NeedsLogin",
@@ -118,16 +143,22 @@ __all__ = [
     "Schedule",
     "ScopError",
     "Secret",
+    "Serving",
     "Settings",
     "ShieldRule",
+    "Shift",
     "Sight",
     "Span",
+    "StatusView",
+    "StoreFailure",
     "Sync",
     "Tally",
     "Text",
     "Timetable",
     "Timing",
     "Today",
+    "TodayView",
+    "Told",
     "Tone",
     "ToneModel",
     "Tracker",
@@ -138,6 +169,8 @@ __all__ = [
     "Verdict",
     "Wording",
     "Workout",
+    "belief_lines",
+    "carry_out",
     "classify",
     "count",
     "day_name",
@@ -147,7 +180,11 @@ __all__ = [
     "parse_number",
     "plain_words",
     "printable",
+    "read_order",
     "read_toml",
     "suggest",
+    "to_json",
+    "trial_letter",
+    "web",
     "write_private",
 ]

@@ -11,7 +11,7 @@ from scop_core.belief import Belief, Floats
 from scop_core.day import Day, Today
 from scop_core.dice import Dice
 from scop_core.errors import Blame
-from scop_core.records import Message, MessageKind, Notice, Tone
+from scop_core.records import MessageKind, Notice, Tone
 from scop_core.shield import Room, ShieldRule, rule_label
 
 State = TypeVar("State")
@@ -79,6 +79,7 @@ class Brief:
     tone: Tone
     today: Today
     recent: tuple[str, ...]  # the templates of the last messages, newest first
+    is_discreet: bool = False  # strangers may read it, so it must say nothing of the person
 
 
 @attrs.frozen
@@ -136,18 +137,11 @@ class ToneModel(Protocol):
 
 
 class Wording(Protocol):
+    """Set `can_be_discreet = True` if it heeds `Brief.is_discreet`."""
+
     def write(self, brief: Brief, dice: Dice) -> Text: ...
 
     def translate(self, notice: Notice) -> str: ...
-
-
-class Notifier(Protocol):
-    @property
-    def takes_replies(self) -> bool:
-        """If not, a reminder with no reply is not held against the person."""
-
-    def send(self, message: Message) -> None:
-        """Raise Undelivered only when it is certain that nothing went out."""
 
 
 @attrs.frozen(eq=False)

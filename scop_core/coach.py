@@ -1,6 +1,7 @@
 """One person's coach: the public face of the store, the morning and the outbox."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import date, datetime, timedelta
 from os import PathLike
 from pathlib import Path
@@ -13,10 +14,12 @@ from scop_core.diary import Diary
 from scop_core.errors import BrickFailure, ScopError
 from scop_core.home import DATABASE_FILE, SETTINGS_FILE, Home, keep_private
 from scop_core.host import Host
+from scop_core.letters import Letters
 from scop_core.memory import Memory
 from scop_core.outbox import Clock, Outbox
 from scop_core.planner import Planner
 from scop_core.records import Message, Notice, Pause, Problem, Reply, as_utc
+from scop_core.replies import Replies
 from scop_core.reporter import Reporter
 from scop_core.second_look import SecondLook
 from scop_core.settings.model import Settings
@@ -25,7 +28,7 @@ from scop_core.settings.values import one_of
 from scop_core.store import Store
 from scop_core.store.workout_book import Tally
 from scop_core.tracking import Refresh, Tracking
-from scop_core.workout import Workout
+from scop_core.workout import Precision, Workout
 
 DayLike = date | str  # or an aware datetime, for the day that it falls in
 
@@ -47,10 +50,12 @@ class Coach:
         self._memory = Memory(store, setup)
         self._reporter = Reporter(store, setup, host, listeners=listeners)
         self._diary = Diary(store, setup.settings)
+        self._replies = Replies(store, setup.settings)
+        self._letters = Letters(store, self._reporter)
         self._tracking = Tracking(store, setup, self._reporter)
         self._planner = Planner(store, setup, self._memory, self._reporter)
         second_look = SecondLook(store, setup, self._memory, self._reporter)
-        self._outbox = Outbox(store, setup, second_look, self._reporter)
+        self._outbox = Outbox(store, setup, second_look, self._letters, self._reporter)
 
     @classmethod
     def open(
@@ -84,6 +89,10 @@ class Coach:
     @property
     def settings(self) -> Settings:
         return self.setup.settings
+
+    def at_one_moment(self) -> AbstractContextManager[None]:
+        """A `with` block whose calls see no other writer, and are kept all or not at all."""
+        return self._transaction()
 
     def day_of(self, instant: datetime) -> date:
         return self.settings.timetable.day_of(as_utc(instant))
@@ -146,6 +155,10 @@ class Coach:
             wake = min(morning, self._store.messages.next_wake() or morning)
         return wake if wake > now else now + SOON
 
+    def has_work(self, now: datetime) -> bool:
+        """Whether `tick` would plan or send."""
+        return self.next_wake(now) <= as_utc(now) + SOON
+
     def sync(self, now: datetime, tracker: str) -> Refresh:
         """Ask one tracker now, and wait for it. Repeat while `has_more`, for its whole history."""
         name = one_of(tracker, self.setup.trackers)
@@ -168,6 +181,7 @@ class Coach:
         sport: str = "other",
         *,
         load: float | None = None,
+        heart_rate: float | None = None,
         is_rough: bool = False,
         now: datetime | None = None,
     ) -> Workout:
@@ -175,7 +189,8 @@ class Coach:
 
         If the start `is_rough`, a like workout that a source records on that day is the same one.
         """
-        workout = Workout(start, minutes, sport, load, precision="rough" if is_rough else "instant")
+        precision: Precision = "rough" if is_rough else "instant"
+        workout = Workout(start, minutes, sport, load, heart_rate=heart_rate, precision=precision)
         with self._transaction():
             return self._diary.log(workout, as_utc(now or workout.end))
 
@@ -212,22 +227,47 @@ class Coach:
             return self._diary.delete(workout_id, as_utc(now))
 
     def reply(
-        self, message_id: int | None, answer: str, now: datetime, *, day: DayLike | None = None
+        self,
+        message_id: int | None,
+        answer: str,
+        now: datetime,
+        *,
+        day: DayLike | None = None,
+        said_at: datetime | None = None,
     ) -> Reply:
-        """done, later, skip, too_much or injured. With no message, it is about `day`, or today."""
+        """done, later, skip, too_much or injured. With no message, it is about `day`, or today.
+
+        `said_at` is for a reply from a channel, which is refused if its message was stale then.
+        """
+        about, said_at = self._day(day) if day else None, said_at and as_utc(said_at)
         with self._transaction():
-            return self._diary.reply(
-                message_id, answer, self._day(day) if day else None, as_utc(now)
-            )
+            return self._replies.reply(message_id, answer, about, as_utc(now), said_at)
+
+    def press(self, token: str, now: datetime, *, said_at: datetime | None = None) -> Reply:
+        """The reply that a button's token stands for. A forged or stale one is refused."""
+        now, said_at = as_utc(now), as_utc(said_at or now)
+        with self._transaction():
+            message, answer = self._letters.read(token)
+            if answer == "resume" or answer == "pause":
+                return self._replies.grant(message, answer, now, said_at)
+            reply = self._replies.reply(message.id, answer, None, now, said_at)
+            if answer == "skip":
+                self._letters.follow_up(reply, message, self.setup.senders, now)
+            return reply
+
+    def is_new(self, receipt: str, now: datetime) -> bool:
+        """True once for each receipt. Ask it `at_one_moment` with what the receipt is for."""
+        with self._transaction():
+            return self._store.receipts.add(receipt, as_utc(now))
 
     def pause(self, first: DayLike, last: DayLike, now: datetime, reason: str = "break") -> Pause:
         """Both days are included, and may be past."""
         with self._transaction():
-            return self._diary.pause(self._day(first), self._day(last), reason, as_utc(now))
+            return self._replies.pause(self._day(first), self._day(last), reason, as_utc(now))
 
     def resume(self, now: datetime, *, day: DayLike | None = None) -> Reply:
         with self._transaction():
-            return self._diary.resume(self._day(day or now), as_utc(now))
+            return self._replies.resume(self._day(day or now), as_utc(now))
 
     def undo_import(self, now: datetime) -> None:
         with self._transaction():
@@ -239,15 +279,23 @@ class Coach:
 
     def undo_reply(self, now: datetime) -> Reply:
         with self._transaction():
-            return self._diary.undo_reply(as_utc(now), resume=False)
+            return self._replies.undo(as_utc(now), resume=False)
 
     def undo_resume(self, now: datetime) -> Reply:
         with self._transaction():
-            return self._diary.undo_reply(as_utc(now), resume=True)
+            return self._replies.undo(as_utc(now), resume=True)
 
     def undo_pause(self, now: datetime) -> Pause:
         with self._transaction():
-            return self._diary.undo_pause(as_utc(now))
+            return self._replies.undo_pause(as_utc(now))
+
+    def report(self, source: str, trouble: str | None, now: datetime) -> None:
+        """For a host: what is wrong with something that it runs, or None once that works."""
+        with self._transaction():
+            if trouble is None:
+                self._store.problems.resolve(source)
+            else:
+                self._reporter.problem(source, trouble, as_utc(now))
 
     def report_settings(self, error: str | None, now: datetime) -> None:
         """For a host that runs on older settings: why the new ones failed, or None once fixed."""
@@ -299,6 +347,15 @@ class Coach:
         with self._transaction():
             return self._store.statements.pauses(self._day(first), self._day(last))
 
+    def replies(self, first: DayLike = date.min, last: DayLike = date.max) -> list[Reply]:
+        with self._transaction():
+            return self._store.statements.replies(self._day(first), self._day(last))
+
+    def first_day(self, now: datetime) -> date:
+        """The first of which anything is known."""
+        with self._transaction():
+            return self._store.days.first(self.day_of(now))
+
     def days(self, first: DayLike, last: DayLike) -> list[Day]:
         with self._transaction():
             return self._store.days.between(self._day(first), self._day(last))
@@ -313,3 +370,17 @@ class Coach:
         with self._transaction():
             stored = self._store.problems.listed(None if ever else as_utc(now))
         return current + [problem for problem in stored if problem.source not in failures]
+
+    def why_mute(self, now: datetime) -> str | None:
+        """What keeps the coach from reaching the person, as opposed to choosing silence."""
+        today = self.day_of(now)
+        with self._transaction():
+            if self._store.db.mark("behind"):
+                return "the clock is behind the coach's last act"
+            if self._store.problems.any_brick():
+                return "a brick has failed"
+            recent = self._store.messages.between(today - timedelta(days=7), today)
+        tried = [each for each in recent if each.attempts and each.status != "cancelled"]
+        last = max(tried, key=lambda each: each.sent_at or each.due, default=None)
+        has_failed = last and last.status == "undelivered" and not last.wake
+        return "the last message could not be delivered" if has_failed else None

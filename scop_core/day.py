@@ -81,12 +81,14 @@ class Day:
         """Delivered reminders that could be answered, with no reply or workout after them."""
         if self.outcome is not False or self.trained:
             return ()
-        replied_at = [reply.at for reply in self.replies]
         return tuple(
             message
             for message in self.delivered
             if message.answerable
-            and not any(at >= (message.sent_at or message.due) for at in replied_at)
+            and not any(
+                reply.message_id == message.id or reply.at >= (message.sent_at or message.due)
+                for reply in self.replies
+            )
         )
 
     @cached_property

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from datetime import timedelta
 from types import TracebackType
 
 # A plugin that calls sys.exit() must not take the service with it.
@@ -13,15 +14,20 @@ class ScopError(ValueError):
     """A mistake that the person can fix. Its text names the cause and the fix."""
 
 
+class StoreFailure(ScopError):
+    """The database could not be read or written. What was asked may well work later."""
+
+
 class Undelivered(Exception):
     """Raised by a notifier that is sure that the message reached nobody.
 
     Any other exception leaves the outcome unknown, and the message is never sent again.
     """
 
-    def __init__(self, reason: str, *, retry: bool = True) -> None:
+    def __init__(self, reason: str, *, retry: bool = True, wait: timedelta = timedelta()) -> None:
         super().__init__(reason)
         self.retry = retry
+        self.wait = wait  # the least time before a retry
 
 
 class BrickFailure(Exception):

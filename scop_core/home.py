@@ -1,7 +1,12 @@
 """The home: one folder for each person, and one for single-file plugins."""
 
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import BinaryIO
 
 import attrs
 
@@ -10,6 +15,8 @@ from scop_core.errors import ScopError, suggest
 SETTINGS_FILE = "settings.toml"
 DATABASE_FILE = "coach.db"
 HEARTBEAT_FILE = "heartbeat"  # touched whenever the coach has done what was due
+LAST_BACKUP_FILE = ".last-backup"
+BACKUPS_FOLDER = "backups"
 PLUGINS_FOLDER = "plugins"
 
 
@@ -63,9 +70,34 @@ class Home:
         return folder
 
 
+def mark(path: Path, now: datetime) -> None:
+    """An empty file, whose time says when something last happened."""
+    path.touch()
+    os.utime(path, (now.timestamp(), now.timestamp()))
+
+
+def marked_at(path: Path) -> datetime | None:
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.exists() else None
+
+
+@contextmanager
+def writing_privately(path: Path) -> Iterator[BinaryIO]:
+    """The file appears whole or not at all, whatever crash or full disk comes between."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def write_private(path: Path, content: bytes) -> None:
-    """All at once, so that the service never reads half a file."""
-    draft = path.with_name(f".{path.name}.new")
-    draft.touch(mode=0o600)
-    draft.write_bytes(content)
-    draft.replace(path)
+    with writing_privately(path) as file:
+        file.write(content)

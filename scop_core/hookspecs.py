@@ -1,13 +1,28 @@
 """The hooks that a plugin may implement, each marked with @hookimpl."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import attrs
 import click
 import pluggy
 
 from scop_core import events
 from scop_core.registry import Registry
 
+if TYPE_CHECKING:
+    from scop_core.household import Household
+
 hookspec = pluggy.HookspecMarker("scop")
 hookimpl = pluggy.HookimplMarker("scop")
+
+
+@attrs.frozen
+class Serving:
+    household: "Household"
+    address: str
+    port: int
+    on_stop: Callable[[Callable[[], object]], object]  # takes what is to be called then
 
 
 @hookspec
@@ -18,6 +33,11 @@ def register_bricks(register: Registry) -> None:
 @hookspec
 def register_commands(cli: click.Group) -> None:
     """Add subcommands to `scop`."""
+
+
+@hookspec
+def serve(serving: Serving) -> None:
+    """Once, as `scop run` starts. Start a server in a thread of its own, and return."""
 
 
 @hookspec

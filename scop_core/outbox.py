@@ -7,6 +7,7 @@ import attrs
 
 from scop_core.errors import PLUGIN_ERRORS, Undelivered, describe
 from scop_core.events import PreSend
+from scop_core.letters import Letters
 from scop_core.records import Message
 from scop_core.reporter import Reporter
 from scop_core.second_look import Look, SecondLook, deadline
@@ -24,6 +25,7 @@ class Outbox:
     _store: Store
     _setup: Setup
     _second_look: SecondLook
+    _letters: Letters
     _reporter: Reporter
 
     def flush(self, clock: Clock) -> list[Message]:
@@ -56,7 +58,7 @@ class Outbox:
                 return None, False
             superseded = any(later.kind != "notice" for later in due[1:])
             look = self._second_look.at(due[0], now, superseded=superseded)
-            if look.is_claimed and not self._setup.notifiers:  # the caller of tick() delivers it
+            if look.is_claimed and not self._setup.senders:  # the caller of tick() delivers it
                 look = Look(
                     attrs.evolve(look.message, status="sent", answerable=True), look.verdict
                 )
@@ -65,8 +67,10 @@ class Outbox:
 
     def _deliver(self, message: Message, clock: Clock) -> Message:
         """Try each notifier in order, but go on only while it is sure that nothing went out."""
-        retry, cause = False, ""
-        for label, notifier in self._setup.notifiers.items():
+        waits, cause = [], ""
+        for label, notifier in self._setup.senders.items():
+            if message.is_follow_up and label != message.channel:
+                continue
             if not self._setup.settings.timetable.is_open(clock()):
                 cause = cause or "the window closed"
                 break
@@ -74,19 +78,20 @@ class Outbox:
                 if label in self._setup.broken:
                     raise Undelivered(self._setup.broken[label].cause, retry=False)
                 answerable = bool(getattr(notifier, "takes_replies", False))
-                notifier.send(message)
+                notifier.send(self._letters.write(message, notifier, clock()))
             except PLUGIN_ERRORS as error:
                 cause = self._reporter.clean(f"{label}: {describe(error)}")
                 self._reporter.problem(label, describe(error), clock())
                 if not isinstance(error, Undelivered):
                     return attrs.evolve(message, reason=cause, channel=label, sent_at=clock())
-                retry |= error.retry
+                waits += [error.wait] if error.retry else []
             else:
                 return attrs.evolve(
                     message, status="sent", channel=label, answerable=answerable, sent_at=clock()
                 )
-        wake = clock() + min(2 ** (message.attempts - 1), MAX_RETRY_MINUTES) * MINUTE
-        timely = retry and wake <= deadline(message, self._setup.settings)
+        backoff = min(2 ** (message.attempts - 1), MAX_RETRY_MINUTES) * MINUTE
+        wake = clock() + max(backoff, min(waits, default=backoff))
+        timely = waits and wake <= deadline(message, self._setup.settings)
         return attrs.evolve(
             message, status="undelivered", reason=cause, sent_at=None, wake=wake if timely else None
         )

@@ -1,6 +1,11 @@
 """Small pieces of English that reasons and commands share."""
 
-from datetime import date
+from datetime import date, datetime, tzinfo
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scop_core.records import Pause
+    from scop_core.workout import Workout
 
 
 def count(number: int, noun: str) -> str:
@@ -14,3 +19,17 @@ def printable(text: str) -> str:
 
 def day_name(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B %Y}"
+
+
+def clock_time(instant: datetime, zone: tzinfo) -> str:
+    return f"{instant.astimezone(zone):%H:%M}"
+
+
+def workout_text(workout: "Workout") -> str:
+    sport = "" if workout.activity == "other" else f" of {workout.activity}"
+    start = f"{workout.start:%H:%M} on {day_name(workout.start)}"
+    return f"{round(workout.minutes, 1):g} minutes{sport}, from {start}"
+
+
+def pause_text(pause: "Pause") -> str:
+    return f"from {day_name(pause.first)} to {day_name(pause.last)} ({pause.reason})"

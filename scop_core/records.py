@@ -12,6 +12,7 @@ Tone = Literal["hard", "firm", "neutral", "encouraging", "celebration"]
 MessageKind = Literal["reminder", "congratulation", "notice"]
 Status = Literal["planned", "sent", "unknown", "undelivered", "cancelled", "expired", "voided"]
 Answer = Literal["done", "later", "skip", "too_much", "injured"]
+Wish = Literal["resume", "pause"]  # what answers a question of the coach's
 PauseReason = Literal["break", "holiday", "illness", "injury"]
 
 Json = Mapping[str, Any]  # of text, numbers, lists and more of the same
@@ -20,6 +21,7 @@ TONES: tuple[Tone, ...] = get_args(Tone)  # sternest first
 ANSWERS: tuple[Answer, ...] = get_args(Answer)
 PAUSE_REASONS: tuple[PauseReason, ...] = get_args(PauseReason)
 
+FOLLOW_UP = "follow_up"  # the topic of a notice with the answers that had no room on a reminder
 UNTIMED = timedelta(hours=20)  # a slot this long is a workout planned for any time of its day
 
 
@@ -62,9 +64,14 @@ def _distinct(slots: set[Span]) -> tuple[Span, ...]:
 class Reply:
     id: int
     day: date  # the reminder's day, whenever the reply came
-    answer: Answer | Literal["resume"]
-    at: datetime
+    answer: Answer | Wish
+    at: datetime  # when the person gave it
     message_id: int | None
+
+    @property
+    def repeat_key(self) -> str:
+        """Of the reminder that Later queues."""
+        return f"later {self.id}"
 
 
 @attrs.frozen
@@ -92,6 +99,20 @@ class Message:
     channel: str = ""
     answerable: bool = False  # whether its channel can take replies
     key: str | None = None  # no second message is queued with the same one
+    answers: tuple[Answer | Wish, ...] = ()  # those that a notice asks for
+
+    @property
+    def is_follow_up(self) -> bool:
+        return (self.key or "").startswith(f"{FOLLOW_UP} ")
+
+    @property
+    def is_out(self) -> bool:
+        """Whether it may have reached the person."""
+        return self.status in ("sent", "unknown")
+
+    @property
+    def offers(self) -> tuple[Answer | Wish, ...]:
+        return ANSWERS if self.kind == "reminder" else self.answers
 
 
 @attrs.frozen
@@ -102,6 +123,7 @@ class Notice:
     key: str  # a notice with the same topic and key is never queued again
     text: str  # used where the wording has no text for the topic
     facts: Mapping[str, str] = attrs.field(factory=dict)
+    answers: tuple[Answer | Wish, ...] = ()  # buttons, on a channel that has them
 
 
 @attrs.frozen

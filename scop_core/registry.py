@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 import attrs
 
 from scop_core import bricks
+from scop_core.channels import Notifier
 from scop_core.shield import ShieldRule
 from scop_core.sources import Reader, Tracker
 
@@ -65,5 +66,5 @@ class Registry:
         self.shield: Shelf[type[ShieldRule]] = shelf("shield")
         self.tracker: Shelf[type[Tracker]] = shelf("tracker")
         self.reader: Shelf[type[Reader]] = shelf("reader")
-        self.notifier: Shelf[type[bricks.Notifier]] = shelf("notifier")
+        self.notifier: Shelf[type[Notifier]] = shelf("notifier")
         self.preset: Shelf[Preset] = shelf("preset")

@@ -57,11 +57,14 @@ class Reporter:
         key = notice_key(notice, from_rule=from_rule)
         if self._store.messages.with_key(key):
             return
-        text, bricks = notice.text, self._setup.bricks
+        day, text = self._setup.settings.timetable.day_of(now), self.translate(notice, now)
+        self._store.messages.plan("notice", day, now, "neutral", now, text, key, notice.answers)
+
+    def translate(self, notice: Notice, now: datetime) -> str:
+        bricks = self._setup.bricks
         try:
             with bricks.blame("wording"):
-                text = Text(bricks.wording.translate(notice)).body
+                return Text(bricks.wording.translate(notice)).body
         except BrickFailure as failure:
             self.problem(failure.brick, failure.cause, now, is_brick=True)
-        day = self._setup.settings.timetable.day_of(now)
-        self._store.messages.plan("notice", day, now, "neutral", now, text, key)
+            return notice.text

@@ -21,12 +21,13 @@ from scop_core.timetable import MINUTE
 NOTICE_LIFE = timedelta(days=8)  # a window may open only once a week
 RECENT_TEMPLATES = 12
 OUTSIDE_WINDOW = "it fell outside your window"
+DISCREET_TEXTS = {"reminder": "A workout today?", "congratulation": "Well played!"}
 
 
 def deadline(message: Message, settings: Settings) -> datetime:
     """The last instant at which the message is still timely."""
-    life = NOTICE_LIFE if message.kind == "notice" else settings.late_minutes * MINUTE
-    return message.due + life
+    can_wait = message.kind == "notice" and not message.is_follow_up
+    return message.due + (NOTICE_LIFE if can_wait else settings.late_minutes * MINUTE)
 
 
 @attrs.frozen
@@ -53,6 +54,10 @@ class SecondLook:
         if now > deadline(message, settings):
             return Look(_settle(message, "expired", "the coach was not running in time"))
         opens = settings.timetable.next_open(now)
+        if self._may_repeat_a_lost_send(message, now):
+            return _cancel(message, "the coach was restored from a backup")
+        if opens > deadline(message, settings):
+            return _cancel(message, OUTSIDE_WINDOW)
         if message.kind == "notice":
             if opens > now:
                 return Look(attrs.evolve(message, wake=opens))
@@ -72,6 +77,15 @@ class SecondLook:
         except BrickFailure as failure:
             self._reporter.brick_failed(failure, now)
             return _cancel(message, f"the {failure.brick} failed")
+
+    def _may_repeat_a_lost_send(self, message: Message, now: datetime) -> bool:
+        """A backup knows nothing of what was sent, or answered, after it was taken."""
+        restored_at = self._store.db.mark("restored")
+        if restored_at is None or restored_at > now:
+            return False
+        if message.kind == "notice":
+            return message.due < restored_at
+        return message.day == self._setup.settings.timetable.day_of(restored_at)
 
     def _is_outdated(self, notice: Message, now: datetime) -> bool:
         """Whether it came from a shield rule that no longer raises it."""
@@ -94,10 +108,11 @@ class SecondLook:
             if spaced > deadline(message, today.settings):
                 return _cancel(message, "it was too soon after another")
             return Look(attrs.evolve(message, wake=spaced))
+        rest = (today, self._recent(), self._setup.is_discreet)
         if verdict.action == "congratulate":
-            brief = Brief("congratulation", "celebration", today, self._recent())
+            brief = Brief("congratulation", "celebration", *rest)
         else:
-            brief = Brief("reminder", softer(message.tone, room.ceiling), today, self._recent())
+            brief = Brief("reminder", softer(message.tone, room.ceiling), *rest)
         text = self._write(brief)
         claimed = _claim(
             message,
@@ -115,6 +130,8 @@ class SecondLook:
 
     def _write(self, brief: Brief) -> Text:
         today, bricks = brief.today, self._setup.bricks
+        if brief.is_discreet and not getattr(bricks.wording, "can_be_discreet", False):
+            return Text(DISCREET_TEXTS[brief.kind])
         dice = Dice(today.settings.seed, today.date, f"wording {today.day.claimed}")
         with bricks.blame("wording"):
             text = bricks.wording.write(brief, dice)

@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from scop_core.home import Home
-from scop_core.member import Member
+from scop_core.errors import describe, redact
+from scop_core.household import Household
 
 log = logging.getLogger("scop")
 
@@ -23,22 +23,21 @@ JUMP_SECONDS = 5.0  # the wall clock moving this far from the steady one was set
 class Service:
     """APScheduler does not notice a clock that is set, so a steady loop hands it each wake."""
 
-    def __init__(self, home: Home, only: str | None = None) -> None:
-        self._home = home
-        self._only = only
-        self._members: dict[str, Member] = {}
+    def __init__(self, household: Household) -> None:
+        self._household = household
         self._scheduled: dict[str, datetime] = {}
+        self._last_errors: dict[str, str | None] = {}
         self._scheduler = BackgroundScheduler(
             executors={"default": ThreadPoolExecutor(MAX_THREADS)},
             timezone=UTC,
             job_defaults={"misfire_grace_time": None, "max_instances": 2},
         )
         self._stopping = threading.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self._stopping.set())
 
     def run(self) -> None:
         """Serve until SIGTERM or SIGINT, then let any send in progress finish."""
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: self.stop())
         self._scheduler.start()
         pulse_at, skew = 0.0, time.time() - time.monotonic()
         try:
@@ -52,30 +51,29 @@ class Service:
                 self._stopping.wait(LOOK_SECONDS)
         finally:
             self._scheduler.shutdown()
-            for member in self._members.values():
-                member.close()
-            log.info("Stopped.")
-
-    def stop(self) -> None:
-        self._stopping.set()
 
     def _look(self, is_pulse: bool) -> None:
-        names = [name for name in self._home.people() if self._only in (None, name)]
-        for name in names:
-            if name not in self._members:
-                self._members[name] = Member(self._home.path / name)
-        for name, member in list(self._members.items()):
+        self._household.update(retry=is_pulse)
+        for name, member in self._household.members.items():
             if member.is_busy:
                 continue
-            if not member.folder.is_dir():
-                log.info("%s: The folder is gone, so coaching stops.", name)
-                self._members.pop(name).close()
-            elif is_pulse or member.has_news():
+            if is_pulse or member.has_new_facts():
                 self._wake(name, datetime.now(UTC))
             elif member.next_wake and member.next_wake != self._scheduled.get(name):
                 self._wake(name, member.next_wake)
 
     def _wake(self, name: str, at: datetime) -> None:
         self._scheduled[name] = at
-        tick = self._members[name].tick
-        self._scheduler.add_job(tick, "date", run_date=at, id=name, replace_existing=True)
+        self._scheduler.add_job(
+            self._tick, "date", [name], run_date=at, id=name, replace_existing=True
+        )
+
+    def _tick(self, name: str) -> None:
+        error = None
+        try:
+            for message in self._household.tick(name):
+                log.info("%s: Sent %s %d.", name, message.kind, message.id)
+        except Exception as failure:  # one person's trouble must not reach another
+            if (error := redact(describe(failure))) != self._last_errors.get(name):
+                log.error("%s: %s", name, error)
+        self._last_errors[name] = error

@@ -1,17 +1,19 @@
 import json
+import logging
 import os
 import shutil
 import socket
-import subprocess
 from datetime import UTC, datetime
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from click.testing import CliRunner
 
 from scop_core.cli.main import scop as command
-from tests.helpers import SHARED, free_port, wait_for
+from tests.helpers import SHARED
+from tests.servers import Mailpit, Mosquitto, Ntfy
+from tests.service import Service
 from tests.stand_in import StandIn
+from tests.telegram import Telegram
 
 
 def unavailable(reason):
@@ -50,6 +52,12 @@ def no_outside_network():
         yield
 
 
+@pytest.fixture(autouse=True)
+def usual_logging():
+    """Commands set the level for their own process, which tests share."""
+    logging.getLogger("scop").setLevel(logging.NOTSET)
+
+
 @pytest.fixture
 def stand_in():
     with StandIn() as server:
@@ -84,47 +92,40 @@ class Shell:
 @pytest.fixture
 def scop(tmp_path, monkeypatch):
     shell = Shell(tmp_path / "home")
-    for module in ("scop_core.cli.main", "scop_core.member"):
-        monkeypatch.setattr(f"{module}.utc_now", lambda: shell.now)
+    monkeypatch.setattr("scop_core.clock.utc_now", lambda: shell.now)
     return shell
 
 
-class Mailpit:
-    def __init__(self):
-        self.web, self.smtp = free_port(), free_port()
-        self.url = f"mailto://127.0.0.1:{self.smtp}?from=coach@example.org&to=me@example.org"
-        self.process = None
-
-    def start(self, *options):
-        listen = ["--listen", f"127.0.0.1:{self.web}", "--smtp", f"127.0.0.1:{self.smtp}"]
-        offline = ["--disable-version-check", "--smtp-disable-rdns", "--quiet"]
-        self.process = subprocess.Popen(["mailpit", *listen, *offline, *options])
-        wait_for(lambda: self._is_up(self.web) and self._is_up(self.smtp))
-
-    def mails(self):
-        """Oldest first."""
-        listed = reversed(self._get("messages")["messages"])
-        return [self._get(f"message/{each['ID']}") for each in listed]
-
-    def _get(self, path):
-        with build_opener(ProxyHandler({})).open(
-            f"http://127.0.0.1:{self.web}/api/v1/{path}"
-        ) as reply:
-            return json.load(reply)
-
-    @staticmethod
-    def _is_up(port):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
+def server(kind, folder):
+    """A real one on loopback, which the test starts."""
+    if not shutil.which(kind.program):
+        unavailable(f"{kind.program} is not installed")
+    folder.mkdir()
+    with kind(folder) as running:
+        yield running
 
 
 @pytest.fixture
-def mailpit():
-    """A real mail server on loopback, which the test starts."""
-    if not shutil.which("mailpit"):
-        unavailable("mailpit is not installed")
-    server = Mailpit()
-    yield server
-    if server.process:
-        server.process.terminate()
-        server.process.wait()
+def mailpit(tmp_path):
+    yield from server(Mailpit, tmp_path / "mailpit")
+
+
+@pytest.fixture
+def ntfy(tmp_path):
+    yield from server(Ntfy, tmp_path / "ntfy")
+
+
+@pytest.fixture
+def mosquitto(tmp_path):
+    yield from server(Mosquitto, tmp_path / "mosquitto")
+
+
+@pytest.fixture
+def telegram(stand_in):
+    return Telegram(stand_in)
+
+
+@pytest.fixture
+def service(tmp_path):
+    with Service(tmp_path / "home") as service:
+        yield service

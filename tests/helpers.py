@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 import attrs
 
 from scop_core import Coach, Plans, Sync, hookimpl
+from scop_core.export import tables
 from scop_core.morning import decide
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
@@ -71,7 +72,9 @@ def make_coach(*times, plugins=(), **changes):
 def toml(value):
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + "}"
-    return json.dumps(value)
+    return (
+        f"[{', '.join(map(toml, value))}]" if isinstance(value, list | tuple) else json.dumps(value)
+    )
 
 
 def write_settings(folder, settings):
@@ -126,7 +129,7 @@ class Watch:
 class Channel:
     """A notifier that keeps what it is given, or raises what the test sets."""
 
-    def __init__(self, name="phone", takes_replies=True):
+    def __init__(self, name="phone", takes_replies=True, **attributes):
         self.received, self.failure, self.tries = [], None, 0
         channel = self
 
@@ -137,7 +140,8 @@ class Channel:
                     raise channel.failure
                 channel.received.append(message)
 
-        Notifier.takes_replies = takes_replies
+        for key, value in (attributes | {"takes_replies": takes_replies}).items():
+            setattr(Notifier, key, value)
         self.plugin = Offering(**{f"notifier_{name}": Notifier})
         self.options = {"plugins": [self.plugin], "notifiers": {name: True}}
 
@@ -154,3 +158,9 @@ def wait_for(condition, seconds=20):
         assert monotonic() < deadline, "timed out"
         sleep(0.1)
     return result
+
+
+def facts(folder):
+    """All that an export holds, but the days, which depend on when it is taken."""
+    with Coach.open(folder) as coach:
+        return tables(coach, at(MONDAY, "12:00")) | {"days": None}

@@ -12,6 +12,7 @@ HANG, HANG_UP, DRIP = object(), object(), object()
 class Status(NamedTuple):
     code: int
     headers: tuple = ()
+    body: object = None
 
 
 class Received(NamedTuple):
@@ -73,7 +74,8 @@ class StandIn:
         handler.end_headers()
         while answer is DRIP and not self.released.wait(0.05):
             handler.wfile.write(b" ")
-        if answer is not DRIP and not isinstance(answer, Status):
+        answer = answer.body if isinstance(answer, Status) else answer
+        if answer is not DRIP and answer is not None:
             handler.wfile.write(
                 answer if isinstance(answer, bytes) else json.dumps(answer).encode()
             )

@@ -10,12 +10,14 @@ import attrs
 import click
 import pytest
 
-from scop_core import Coach, Decision, Settings
+from scop_adapters.mqtt.discovery import SENSORS
+from scop_core import ORDERS, Coach, Decision, Settings
 from scop_core.cli.main import scop
 from scop_core.host import Host
 from scop_core.settings.options import options_of
 from scop_core.settings.values import converter
 from tests.helpers import DAY, MONDAY, ROOT, at, make_coach, open_coach, run_days
+from tests.service import add_person
 
 PAGES = {path.stem: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md")}
 BUILT_IN = ("scop_core", "scop_plugins", "scop_adapters", "scop_lab")
@@ -49,6 +51,26 @@ def test_the_plugin_examples_run(tmp_path, capsys):
     assert "me Left alone" in capsys.readouterr().out
 
 
+def test_the_example_channel_hears_a_reply(scop):
+    add_person(scop.home, notifiers={"pigeonhole": True})
+    examples = (code for code in blocks("plugins", "python") if "Inbox" in code)
+    code = "import attrs\nfrom scop_core import hookimpl\ncheck_brick = print\n" + "".join(examples)
+    code += "@hookimpl\ndef register_bricks(register): register.notifier('pigeonhole', Pigeonhole)"
+    (scop.home / "plugins/pigeonhole.py").write_text(code)
+    scop("tick")
+    (scop.home / "ada/replies").mkdir()
+    token = (scop.home / "ada/inbox.txt").read_text().partition("Done: ")[2].split()[0]
+    (scop.home / "ada/replies/1").write_text(token)
+    scop("tick")
+    assert len(scop.json("workouts")) == 1
+
+
+def test_each_key_of_a_request_and_each_sensor_is_documented():
+    keys = {key for order in ORDERS.values() for key in options_of(order)}
+    assert {key for key in keys | set(ORDERS) if f"`{key}`" not in PAGES["api"]} == set()
+    assert {key for key in SENSORS if f"`{key}`" not in PAGES["channels"]} == set()
+
+
 def test_the_tutorial_works_as_written(scop):
     scop("init", "--timezone", "UTC", "--yes")
     (scop.home / "plugins").mkdir()
@@ -65,7 +87,11 @@ def test_the_tutorial_works_as_written(scop):
 
 
 @pytest.mark.parametrize(
-    "text", [*blocks("settings", "toml"), (ROOT / "config/settings.toml").read_text("utf-8")]
+    "text",
+    [
+        *(block for page in ("settings", "channels", "running") for block in blocks(page, "toml")),
+        (ROOT / "config/settings.toml").read_text("utf-8"),
+    ],
 )
 def test_example_settings_are_valid(text):
     coach = Coach.in_memory({"timezone": "UTC"} | tomllib.loads(text))
@@ -106,7 +132,7 @@ def test_each_setting_is_documented_with_its_default(key):
 
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: f"{offer.kind}-{offer.name}")
 def test_each_brick_and_constant_is_documented(offer):
-    page = PAGES[{"notifier": "settings", "tracker": "sources"}.get(offer.kind, "model")]
+    page = PAGES[{"notifier": "channels", "tracker": "sources"}.get(offer.kind, "model")]
     assert f"`{offer.name}`" in page
     for key, field in options_of(offer.item).items():
         if origin := field.metadata.get("origin"):

@@ -1,17 +1,20 @@
-"""SCOP's links to the outside: trackers, file readers and notifiers.
+"""SCOP's links to the outside: trackers, file readers, notifiers and the web server.
 
 Most are named rather than imported, so that a command loads only those that it uses.
 """
 
 import click
 
-from scop_core import Registry, hookimpl
+from scop_core import Registry, Serving, hookimpl
 
 
 @hookimpl
 def register_bricks(register: Registry) -> None:
     register.notifier("console", "scop_adapters.console:ConsoleNotifier")
     register.notifier("apprise", "scop_adapters.apprise_notifier:AppriseNotifier")
+    register.notifier("ntfy", "scop_adapters.ntfy.notifier:NtfyNotifier")
+    register.notifier("telegram", "scop_adapters.telegram.notifier:TelegramNotifier")
+    register.notifier("mqtt", "scop_adapters.mqtt.notifier:MqttNotifier")
 
     register.tracker("garmin", "scop_adapters.garmin.tracker:GarminTracker")
     register.tracker("intervals", "scop_adapters.intervals:IntervalsTracker")
@@ -32,6 +35,15 @@ def register_bricks(register: Registry) -> None:
 def register_commands(cli: click.Group) -> None:
     from scop_adapters.files.command import import_files
     from scop_adapters.garmin.command import garmin
+    from scop_adapters.ntfy.command import ntfy
+    from scop_adapters.server.command import token
 
-    cli.add_command(import_files)
-    cli.add_command(garmin)
+    for command in (import_files, garmin, ntfy, token):
+        cli.add_command(command)
+
+
+@hookimpl
+def serve(serving: Serving) -> None:
+    from scop_adapters.server.start import start
+
+    start(serving)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import attrs
 
-from scop_adapters import plans, web
+from scop_adapters import plans
 from scop_adapters.icalendar_events import Occurrence, occurrences
-from scop_core import Context, Person, Request, ScopError, Secret, Span, Sync, plain_words
+from scop_core import Context, Person, Request, ScopError, Secret, Span, Sync, plain_words, web
 
 SLOT_WORDS = (
     *("workout", "gym", "run", "running", "jog", "ride", "swim", "swimming", "yoga", "pilates"),
@@ -71,7 +71,7 @@ class CalendarTracker:
 
     def _content(self) -> bytes:
         if self.url:
-            return web.get(re.sub("^webcals?://", "https://", self.url.value.strip()))
+            return web.get(re.sub("^webcals?://", "https://", self.url.value.strip())).body
         path = self.person.resolve(self.path or Path())
         try:
             if path.stat().st_size > web.MAX_BYTES:

@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from scop_adapters import plans, web
+from scop_adapters import plans
 from scop_adapters.activities import Activity, convert, faults_in, from_intervals, workouts_in
 from scop_core import (
     Context,
@@ -19,6 +19,7 @@ from scop_core import (
     Span,
     Sync,
     option,
+    web,
 )
 
 API = "https://intervals.icu/api/v1"
@@ -69,7 +70,7 @@ class IntervalsTracker:
     def _list(self, what: str, oldest: date, newest: date, **more: str) -> list[Activity]:
         url, dates = f"{API}/athlete/{self.athlete}/{what}", {"oldest": oldest, "newest": newest}
         try:
-            answer = web.get_json(url, dates | more, ("API_KEY", self.api_key.value))
+            answer = web.get(url, dates | more, auth=("API_KEY", self.api_key.value)).json()
         except web.Refused:
             raise NeedsLogin(
                 "intervals.icu refuses your API key, so the coach cannot see your workouts. "

@@ -5,8 +5,7 @@ from typing import Any
 
 import attrs
 
-from scop_adapters import web
-from scop_core import Context, Person, Request, ScopError, Secret, Sync
+from scop_core import Context, Person, Request, ScopError, Secret, Sync, web
 
 HOUR = 3600
 
@@ -45,9 +44,9 @@ class OpenMeteo:
         # In GMT, because one offset is applied to the whole answer, even across a clock change.
         query = {"timeformat": "unixtime", "timezone": "GMT", "past_days": 1, "forecast_days": 4}
         series = ",".join(theirs for _, theirs, _ in SERIES)
-        answer = web.get_json(
+        answer = web.get(
             self.url.value, place | query | {"hourly": series, "wind_speed_unit": "ms"}
-        )
+        ).json()
         try:
             days = (today, today + timedelta(days=1))
             return Sync(

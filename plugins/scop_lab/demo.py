@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from scop_core import Coach, Day, count
-from scop_core.cli import Session, heading, json_option, pass_session, print_belief, print_json
+from scop_core import Coach, Day, belief_lines, count
+from scop_core.cli import Session, heading, json_option, pass_session, print_json, print_lines
 from scop_lab.runner import Runner
 
 SETTINGS = """
@@ -53,7 +53,7 @@ def demo(session: Session, weeks: int, seed: int, as_json: bool) -> None:
     for each in days[-7:]:
         _print_day(each, zone)
     click.echo()
-    print_belief(belief)
+    print_lines(belief_lines(belief))
     click.echo("\nTo be coached yourself, run `scop init`.")
 
 

@@ -4,7 +4,7 @@ from scop_core import Preset, Registry, hookimpl
 from scop_plugins.filter import ParticleFilter
 from scop_plugins.policy import SoftmaxPolicy
 from scop_plugins.risk import DriftRisk
-from scop_plugins.shield import comeback, injury, overload, personal, ramp, stale
+from scop_plugins.shield import comeback, ignored, injury, overload, personal, ramp, stale
 from scop_plugins.timing import HardCoreTiming
 from scop_plugins.tone import OrdinalTone
 from scop_plugins.utility import SaturatingUtility
@@ -25,6 +25,7 @@ CLASSIC = Preset(
             "return": True,
             "after_pause": True,
             "ramp": True,
+            "ignored": True,
         },
     },
     summary="The model of the SCOP article.",
@@ -59,3 +60,4 @@ def register_bricks(register: Registry) -> None:
     register.shield("return", comeback.Return)
     register.shield("after_pause", comeback.AfterPause)
     register.shield("ramp", ramp.Ramp)
+    register.shield("ignored", ignored.Ignored)

@@ -14,7 +14,8 @@ from scop_core import TONES, Person, ScopError, read_toml, suggest
 TEXTS = Path(__file__).with_name("texts")
 OVERRIDE_FILE = "wording.toml"
 
-SECTIONS = (*TONES, "congratulation")
+DISCREET = ("discreet", "discreet_congratulation")  # texts with no facts at all
+SECTIONS = (*TONES, "congratulation", *DISCREET)
 ALWAYS_KNOWN = frozenset({"name", "weekday"})
 FACTS = ALWAYS_KNOWN | {"week", "goal", "slot", "minutes"}
 
@@ -69,6 +70,8 @@ def _phrasebook(table: Mapping[str, Any]) -> Phrasebook:
         texts[section] = tuple(_template(section, text) for text in _texts(table, section))
         for fact in {fact for template in texts[section] for fact in template.needs} - FACTS:
             raise ScopError(f"{section}: {{{fact}}} is not a fact. {suggest(fact, FACTS)}")
+        if section in DISCREET and any(template.needs for template in texts[section]):
+            raise ScopError(f"{section}: Strangers may read these texts, so give them no facts.")
         if not any(template.needs <= ALWAYS_KNOWN for template in texts[section]):
             raise ScopError(
                 f"{section}: Add a text that needs no fact but {{name}} or {{weekday}}."

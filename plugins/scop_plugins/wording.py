@@ -11,6 +11,7 @@ class TemplateWording:
     """Several texts for each tone, with the day's facts, never the same twice running."""
 
     person: Person
+    can_be_discreet = True
     _book: Phrasebook = attrs.field(init=False)
 
     @_book.default
@@ -19,8 +20,12 @@ class TemplateWording:
 
     def write(self, brief: Brief, dice: Dice) -> Text:
         facts = self._facts(brief.today)
-        section = "congratulation" if brief.kind == "congratulation" else brief.tone
+        section: str = "congratulation" if brief.kind == "congratulation" else brief.tone
+        if brief.is_discreet:
+            facts = {"weekday": facts["weekday"]}
+            section = "discreet_congratulation" if brief.kind == "congratulation" else section
         usable = {t.id: t for t in self._book.texts[section] if t.needs <= facts.keys()}
+        usable = usable or {t.id: t for t in self._book.texts["discreet"]}
         # Resting half of them varies the words, and still leaves something to chance.
         resting = list(dict.fromkeys(each for each in brief.recent if each in usable))
         fresh = [each for each in usable if each not in resting[: len(usable) // 2]]

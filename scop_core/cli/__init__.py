@@ -1,8 +1,7 @@
 """What a plugin needs to add a subcommand to `scop`."""
 
-from scop_core.cli.output import heading, json_option, print_json, print_table
+from scop_core.cli.output import heading, json_option, print_json, print_lines, print_table
 from scop_core.cli.session import Session, pass_session
-from scop_core.cli.status import print_belief
 from scop_core.cli.sync import catch_up, print_refresh, tally_text
 
 __all__ = [
@@ -11,8 +10,8 @@ __all__ = [
     "heading",
     "json_option",
     "pass_session",
-    "print_belief",
     "print_json",
+    "print_lines",
     "print_refresh",
     "print_table",
     "tally_text",

@@ -8,8 +8,9 @@ import tomllib
 from collections.abc import Callable
 from importlib.resources import files
 from string import Template
-from typing import Any
+from typing import Any, cast
 
+import attrs
 import click
 
 from scop_core.cli.output import print_table
@@ -28,8 +29,9 @@ def _goal(text: str) -> int | str | None:
     return None if text.lower() == "none" else int(text) if text.isdecimal() else text
 
 
-def _urls(text: str) -> list[str] | None:
-    return None if text.lower() == "none" else [text]
+def _channel(text: str) -> str | list[str] | None:
+    """ntfy has a command of its own to set it up."""
+    return {"none": None, "ntfy": "ntfy"}.get(text.lower(), [text])
 
 
 # key: the question, its default, and what an answer means
@@ -38,7 +40,7 @@ QUESTIONS: dict[str, tuple[str, str, Callable[[str], Any]]] = {
     "window": ("Hours in which the coach may write", DEFAULT_HOURS, str),
     "rest_days": ("Rest days, or none", "sunday", _words),
     "weekly_goal": ("Workouts a week after which it leaves you alone, or none", "none", _goal),
-    "urls": ("Apprise URL to send messages to, or none to print them", "none", _urls),
+    "urls": ("Send to: ntfy (a phone app), an Apprise URL, or none to print", "ntfy", _channel),
 }
 
 
@@ -47,7 +49,9 @@ QUESTIONS: dict[str, tuple[str, str, Callable[[str], Any]]] = {
 @click.option(
     "--timezone", metavar="ZONE", help="Such as Europe/Paris. By default, this machine's."
 )
-@click.option("--yes", "-y", is_flag=True, help="Take every default, and ask nothing.")
+@click.option(
+    "--yes", "-y", is_flag=True, help="Take every default, ask nothing, and contact nobody."
+)
 @pass_session
 def init(session: Session, name: str | None, timezone: str | None, yes: bool) -> None:
     """Set up a person: ask a few questions, and write commented settings."""
@@ -72,14 +76,30 @@ def init(session: Session, name: str | None, timezone: str | None, yes: bool) ->
                 click.secho(str(error).removeprefix(f"{SETTINGS_FILE}: "), fg="red", err=True)
     folder = session.home.add(name, _render(answers))
     scop = f"scop --person {shlex.quote(name)}" if len(session.home.people()) > 1 else "scop"
-    click.echo(f"Wrote {folder / SETTINGS_FILE}, for {answers['timezone']}. Next:")
+    click.echo(f"Wrote {folder / SETTINGS_FILE}, for {answers['timezone']}.")
+    is_connected = answers["urls"] == "ntfy" and not yes and _connect(session, name)
+    is_connected |= isinstance(answers["urls"], list)
+    click.echo("Next:")
     print_table(
         [
+            *([] if is_connected else [(f"{scop} ntfy", "get reminders on your phone")]),
             (f"{scop} import FILE", "read your past workouts, if you have a log"),
             (f"{scop} today", "see today's plan"),
             ("scop run", "start the coach"),
         ]
     )
+
+
+def _connect(session: Session, name: str) -> bool:
+    """The person is set up by now, so a server that is down need not undo that."""
+    context = click.get_current_context()
+    context.obj = attrs.evolve(session, person=name)
+    try:
+        context.invoke(cast(click.Group, context.find_root().command).commands["ntfy"])
+    except (ScopError, click.Abort) as error:
+        click.secho(str(error), fg="red", err=True)
+        return False
+    return True
 
 
 def _ask(question: str, default: str) -> str:
@@ -102,8 +122,9 @@ def _local_zone() -> str:
 
 def _render(answers: dict[str, Any]) -> str:
     """JSON's strings, numbers and lists are TOML's too, so no answer can become a key."""
+    answers = answers | {"urls": None} if answers["urls"] == "ntfy" else answers
     values = {key: json.dumps(value, ensure_ascii=False) for key, value in answers.items()}
-    for key, example in (("weekly_goal", "3"), ("urls", '["ntfys://ntfy.example.org/TOPIC"]')):
+    for key, example in (("weekly_goal", "3"), ("urls", '["mailtos://USER:PASSWORD@example.org"]')):
         values[f"{key}_off"] = "# " if answers[key] is None else ""
         values[key] = example if answers[key] is None else values[key]
     template = files("scop_core.cli").joinpath("settings.template").read_text(encoding="utf-8")

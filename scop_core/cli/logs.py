@@ -7,10 +7,10 @@ import click
 
 from scop_core.cli.output import json_option, print_json, print_table
 from scop_core.cli.session import Session, pass_session
-from scop_core.cli.when import parse_day
 from scop_core.decision import Decision
 from scop_core.records import Message
 from scop_core.store.codec import plain
+from scop_core.when import parse_day
 
 SHOWN = 20
 

@@ -9,11 +9,11 @@ from typing import Any
 
 import click
 
+from scop_core import clock
 from scop_core.cli.session import Session
 from scop_core.errors import BrickFailure, ScopError, describe, redact
 from scop_core.home import Home
 from scop_core.host import Host
-from scop_core.member import utc_now
 
 
 class Commands(click.Group):
@@ -49,7 +49,7 @@ class Commands(click.Group):
             self.commands = {}
             for plugin, error in host.call("register_commands", {"cli": self}):
                 host.failures[plugin] = describe(error)
-            ctx.obj = Session(home, host, ctx.params.get("person"), utc_now())
+            ctx.obj = Session(home, host, ctx.params.get("person"), clock.utc_now())
             ctx.meta["scop.stdout"] = sys.stdout
 
 

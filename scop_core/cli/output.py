@@ -1,15 +1,14 @@
 """How commands print."""
 
-import json
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
-from datetime import datetime, tzinfo
 
 import click
 
-from scop_core.records import Problem
-from scop_core.store.codec import plain
+from scop_core.store.codec import to_json
+from scop_core.views.status import StatusView
+from scop_core.views.today import TodayView
 
 
 def _divert_stdout(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
@@ -27,16 +26,7 @@ json_option = click.option(
 def print_json(data: object) -> None:
     """Records, dates and datetimes may be given as they are."""
     stdout = click.get_current_context().meta["scop.stdout"]
-    click.echo(
-        json.dumps(data, default=_plain_record, indent=2 if stdout.isatty() else None), file=stdout
-    )
-
-
-def _plain_record(record: object) -> object:
-    written = plain(record)
-    if written is record:
-        raise TypeError(f"a {type(record).__name__} cannot be written as JSON")
-    return written
+    click.echo(to_json(data, indent=2 if stdout.isatty() else None), file=stdout)
 
 
 def heading(text: str) -> None:
@@ -51,13 +41,12 @@ def print_table(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -
         click.echo(f"  {line}".rstrip())
 
 
-def clock(instant: datetime, zone: tzinfo) -> str:
-    return f"{instant.astimezone(zone):%H:%M}"
+def print_lines(lines: Iterable[str]) -> None:
+    click.echo("".join(f"{line}\n" for line in lines), nl=False)
 
 
-def print_problems(problems: Sequence[Problem], zone: tzinfo) -> None:
-    if problems:
-        click.echo()
-    for problem in problems:
-        when = f"{problem.at.astimezone(zone):%a %H:%M}"
-        click.secho(f"Problem with the {problem.source} ({when}): {problem.text}", fg="red")
+def print_view(view: TodayView | StatusView, as_json: bool) -> None:
+    if as_json:
+        print_json(view.data())
+    else:
+        print_lines(view.lines())

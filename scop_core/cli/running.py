@@ -2,63 +2,82 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
+from contextlib import ExitStack
 
 import click
 
 from scop_core.cli.output import json_option, print_json
 from scop_core.cli.session import Session, pass_session
-from scop_core.errors import ScopError
-from scop_core.home import SETTINGS_FILE
-from scop_core.member import open_coach, tick_now
+from scop_core.errors import ScopError, describe, redact
+from scop_core.hookspecs import Serving
+from scop_core.household import Household
 from scop_core.phrases import count
-from scop_core.records import Message
 from scop_core.store.codec import plain
+
+log = logging.getLogger("scop")
+
+DEFAULT_PORT = 8737
 
 
 @click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    envvar="SCOP_PORT",
+    show_default=True,
+    help="Of the API. 0 takes any free one.",
+)
+@click.option(
+    "--listen",
+    "address",
+    metavar="ADDRESS",
+    default="127.0.0.1",
+    envvar="SCOP_LISTEN",
+    help="Where the API listens. By default, only this machine can reach it.",
+)
 @pass_session
-def run(session: Session) -> None:
+def run(session: Session, port: int, address: str) -> None:
     """Coach everyone in the home until stopped. Changed settings apply at once."""
     from scop_core.service import Service  # APScheduler is slow to load
 
-    _names(session)
+    session.names()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    logging.getLogger("scop").setLevel(logging.INFO)
-    Service(session.home, session.person).run()
+    log.setLevel(logging.INFO)
+    household = Household(session.home, session.host, session.person)
+    service = Service(household)
+    with household, ExitStack() as stack:
+        serving = Serving(household, address, port, stack.callback)
+        for plugin, error in session.host.call("serve", {"serving": serving}):
+            log.error('Plugin "%s" could not serve: %s', plugin, redact(describe(error)))
+        service.run()
+    log.info("Stopped.")
 
 
 @click.command()
 @json_option
 @pass_session
 def tick(session: Session, as_json: bool) -> None:
-    """Do what is due now for everyone in the home, once. It suits cron."""
-    names, sent, errors = _names(session), [], []
-    with ThreadPoolExecutor(len(names)) as pool:  # so that nobody waits for another's tracker
-        ticks = {name: pool.submit(_tick, session, name) for name in names}
-    for name, outcome in ticks.items():
-        try:
-            messages, wake = outcome.result()
-        except ScopError as error:
-            errors.append(str(error))
-            continue
-        sent += [{"person": name, **plain(message)} for message in messages]
-        if not as_json:
-            click.echo(
-                f"{name}: {count(len(messages), 'message')} sent. Next work: {wake:%a %H:%M}."
-            )
+    """Take up replies and do what is due, once, for everyone in the home. It suits cron."""
+    session.names()
+    sent, errors = [], []
+    with Household(session.home, session.host, session.person, is_brief=True) as household:
+        members = household.members
+        with ThreadPoolExecutor(len(members)) as pool:  # so that nobody waits for another's tracker
+            ticks = {name: pool.submit(household.tick, name) for name in members}
+        for name, member in members.items():
+            errors += [str(member.fault)] if member.fault else []
+            try:
+                messages = ticks[name].result()
+            except ScopError as error:
+                errors.append(str(error))
+                continue
+            sent += [{"person": name, **plain(message)} for message in messages]
+            if not as_json and member.next_wake and member.setup:
+                wake = member.next_wake.astimezone(member.setup.settings.timezone)
+                number = count(len(messages), "message")
+                click.echo(f"{name}: {number} sent. Next work: {wake:%a %H:%M}.")
     if as_json:
         print_json(sent)
     if errors:
-        raise ScopError("\n".join(errors))
-
-
-def _tick(session: Session, name: str) -> tuple[list[Message], datetime]:
-    with open_coach(session.home.path / name / SETTINGS_FILE, session.host) as coach:
-        return tick_now(coach), coach.next_wake(session.now).astimezone(coach.settings.timezone)
-
-
-def _names(session: Session) -> list[str]:
-    """Everyone, or the one who is named. It is an error if there is nobody."""
-    people = session.home.people()
-    return people if people and not session.person else [session.folder.name]
+        raise ScopError("\n".join(dict.fromkeys(errors)))

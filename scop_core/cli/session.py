@@ -1,5 +1,6 @@
 """What every command starts from: the home, the person, and the time."""
 
+import tomllib
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -8,10 +9,12 @@ import attrs
 import click
 
 from scop_core.coach import Coach
+from scop_core.desk import Desk
 from scop_core.errors import ScopError
-from scop_core.home import SETTINGS_FILE, Home
+from scop_core.home import SETTINGS_FILE, Home, write_private
 from scop_core.host import Host
-from scop_core.member import LAST_GOOD_FILE, open_coach
+from scop_core.member import LAST_GOOD_FILE, open_coach, read_setup
+from scop_core.settings.setup import Setup, read_toml, set_up
 
 
 @attrs.frozen
@@ -25,22 +28,46 @@ class Session:
     def folder(self) -> Path:
         return self.home.folder(self.person)
 
+    def names(self) -> list[str]:
+        """Everyone, or the one who is named. It is an error if there is nobody."""
+        people = self.home.people()
+        return people if people and not self.person else [self.folder.name]
+
     @cached_property
     def coach(self) -> Coach:
         root = click.get_current_context().find_root()
         return root.with_resource(open_coach(self.folder / SETTINGS_FILE, self.host))
 
-    def coach_or_last_good(self) -> Coach:
+    def add_to_settings(self, table: str) -> None:
+        """Append a TOML table, unless the settings would then be invalid."""
+        path = self.folder / SETTINGS_FILE
+        read_toml(path)  # for its clear errors
+        text = f"{path.read_text(encoding='utf-8-sig')}\n{table}"
+        try:
+            set_up(
+                tomllib.loads(text), self.host, self.folder.name, self.folder, path
+            ).check_adapters()
+        except tomllib.TOMLDecodeError:
+            header = table.partition("\n")[0]
+            raise ScopError(f"{path} cannot take {header} at its end. Add it by hand.") from None
+        write_private(path, text.encode())
+
+    def fresh_setup(self) -> Setup:
+        """From the settings as they are on disk now."""
+        return read_setup(self.folder / SETTINGS_FILE, self.host)
+
+    @property
+    def desk(self) -> Desk:
         """The service runs on through a typo in the settings, so it must still hear the person."""
         try:
-            return self.coach
+            return Desk(self.coach, self.now)
         except ScopError as error:
             try:
                 coach = open_coach(self.folder / LAST_GOOD_FILE, self.host)
             except ScopError:
                 raise error from None
             click.secho(f"{error} The last good settings were used.", fg="yellow", err=True)
-            return click.get_current_context().find_root().with_resource(coach)
+            return Desk(click.get_current_context().find_root().with_resource(coach), self.now)
 
 
 pass_session = click.make_pass_decorator(Session)

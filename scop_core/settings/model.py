@@ -11,6 +11,7 @@ import attrs
 from scop_core.errors import ScopError
 from scop_core.records import Span, Tone
 from scop_core.settings.options import option
+from scop_core.settings.secrets import Secret
 from scop_core.settings.values import DEFAULT_HOURS, WeeklySlot, parse_window
 from scop_core.sources import Reader
 from scop_core.sports import MULTISPORT, SPORTS, Sport
@@ -49,6 +50,7 @@ class Settings:
     late_minutes: int = option(30, 1, 240)
     later_minutes: int = option(60, 1, 720)
     injury_days: int = option(7, 1, 365)
+    heartbeat_url: Secret | None = None
 
     def __attrs_post_init__(self) -> None:
         for weekday in self.timetable.weekdays_planned_too_late():

@@ -1,11 +1,13 @@
 """Fills an attrs record from a table of the settings, with errors that name the key."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar, get_args
 
 import attrs
 
 from scop_core.errors import ScopError, suggest
+from scop_core.settings.secrets import Secret
 from scop_core.settings.values import converter
 
 Record = TypeVar("Record")
@@ -46,6 +48,24 @@ def fill(
         if key not in values and field.default is attrs.NOTHING:
             raise ScopError(f'the key "{key}" is missing. Add it.')
     return cls(**values, **given)
+
+
+def with_secrets(
+    cls: type, table: Mapping[str, Any], folder: Path | None, found: list[Secret]
+) -> dict[str, Any]:
+    """The table, with its secrets fetched. Each joins `found` before anything can quote it."""
+
+    def fetch(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(fetch, value))
+        secret = Secret.written_as(value, folder)
+        found.extend([secret] if secret else [])
+        return secret or value
+
+    types = {key: (field.type, *get_args(field.type)) for key, field in options_of(cls).items()}
+    return {
+        key: fetch(value) if Secret in types.get(key, ()) else value for key, value in table.items()
+    }
 
 
 def written(record: object) -> dict[str, Any]:

@@ -1,21 +1,22 @@
 """One person's settings, turned into the bricks and adapters that they chose."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NoReturn, get_args
+from typing import Any, NoReturn
 
 import attrs
 
-from scop_core.bricks import Bricks, Notifier
+from scop_core.bricks import Bricks
+from scop_core.channels import Notifier
 from scop_core.errors import PLUGIN_ERRORS, BrickFailure, ScopError, describe, redact, suggest
 from scop_core.host import Host
 from scop_core.registry import SINGLE_KINDS
 from scop_core.settings.choices import SECTIONS, Choice, choose, refuse_misplaced
 from scop_core.settings.model import Person, Settings
-from scop_core.settings.options import fill, options_of, written
-from scop_core.settings.values import Secret
+from scop_core.settings.options import fill, with_secrets, written
+from scop_core.settings.secrets import Secret, texts_of
 from scop_core.sources import Tracker
 
 MAX_TOML_BYTES = 1_000_000
@@ -31,6 +32,7 @@ class Setup:
     broken: Mapping[str, BrickFailure]  # by label: chosen, but could not be made
     record: Mapping[str, Any]  # what a decision logs of all this
     secrets: tuple[str, ...] = attrs.field(repr=False)
+    secret_files: tuple[Path, ...]
 
     @property
     def settings(self) -> Settings:
@@ -40,6 +42,16 @@ class Setup:
     def live_trackers(self) -> list[str]:
         """Those that say whether a day had a workout."""
         return [name for name, each in self.trackers.items() if getattr(each, "is_live", True)]
+
+    @cached_property
+    def senders(self) -> dict[str, Notifier]:
+        """The notifiers that carry messages, and do not only listen."""
+        return {key: each for key, each in self.notifiers.items() if getattr(each, "sends", True)}
+
+    @cached_property
+    def is_discreet(self) -> bool:
+        """A text is written before it is known which notifier will carry it."""
+        return any(getattr(each, "is_discreet", False) for each in self.senders.values())
 
     @property
     def _adapters(self) -> dict[str, object]:
@@ -92,17 +104,16 @@ def set_up(
     table: Mapping[str, Any], host: Host, name: str, folder: Path | None, origin: object
 ) -> Setup:
     """`origin` is the file that errors name."""
-    secrets: list[str] = []
+    secrets: list[Secret] = []
     try:
         own = {key: value for key, value in table.items() if key not in SECTIONS}
-        return _assemble(
-            Person(name, folder, fill(Settings, own, SECTIONS), host.readers), table, host, secrets
-        )
+        settings = fill(Settings, with_secrets(Settings, own, folder, secrets), SECTIONS)
+        return _assemble(Person(name, folder, settings, host.readers), table, host, secrets)
     except ScopError as error:
-        raise ScopError(f"{origin}: {redact(str(error), secrets)}") from None
+        raise ScopError(f"{origin}: {redact(str(error), texts_of(secrets))}") from None
 
 
-def _assemble(person: Person, table: Mapping[str, Any], host: Host, secrets: list[str]) -> Setup:
+def _assemble(person: Person, table: Mapping[str, Any], host: Host, secrets: list[Secret]) -> Setup:
     try:
         preset = _find(host, "preset", "preset", person.settings.preset)
     except BrickFailure as failure:
@@ -141,7 +152,8 @@ def _assemble(person: Person, table: Mapping[str, Any], host: Host, secrets: lis
             **{choice.kind: entry(choice, brick) for choice, brick in singles},
             "shield": {choice.slot: entry(choice, rule) for choice, rule in rules},
         },
-        secrets=tuple(secrets),
+        secrets=texts_of(secrets),
+        secret_files=tuple(secret.file for secret in secrets if secret.file),
     )
 
 
@@ -164,26 +176,20 @@ def _find(host: Host, kind: str, key: str, name: str) -> Any:
     raise ScopError(f'{key}: There is no {kind} "{name}". {hint}')
 
 
-def _make(cls: type, choice: Choice, person: Person, secrets: list[str]) -> object:
+def _make(cls: type, choice: Choice, person: Person, secrets: list[Secret]) -> object:
     wants_person = attrs.has(cls) and "person" in attrs.fields_dict(cls)
     if choice.options and not attrs.has(cls):
         raise ScopError(f"[{choice.key}] This brick takes no options, as it is not an attrs class.")
     for key in choice.options.keys() - (attrs.fields_dict(cls) if attrs.has(cls) else ()):
         refuse_misplaced(key, choice.key)
+    earlier = len(secrets)
+    options = with_secrets(cls, choice.options, person.folder, secrets)
+    # A shell need not have the service's environment, so this is no mistake in the settings.
+    if faults := [secret.fault for secret in secrets[earlier:] if secret.fault]:
+        raise BrickFailure(choice.label, faults[0])
     try:
-        secrets += _secrets(cls, choice)
-        return fill(cls, choice.options, ["use"], **({"person": person} if wants_person else {}))
+        return fill(cls, options, ["use"], **({"person": person} if wants_person else {}))
     except ValueError as error:
         raise ScopError(f"[{choice.key}] {error.args[0] if error.args else error}") from None
     except PLUGIN_ERRORS as error:
         raise BrickFailure(choice.label, describe(error)) from None
-
-
-def _secrets(cls: type, choice: Choice) -> Iterator[str]:
-    """From the table, not the brick, which may have failed before it was made."""
-    for key, field in options_of(cls).items():
-        if Secret in (field.type, *get_args(field.type)):
-            value = choice.options.get(key)
-            yield from (
-                str(each) for each in (value if isinstance(value, list) else [value]) if each
-            )

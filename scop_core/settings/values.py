@@ -12,6 +12,7 @@ import attrs
 import cattrs
 
 from scop_core.errors import ScopError, suggest
+from scop_core.settings.secrets import Secret
 from scop_core.timetable import DAY_MINUTES, WEEKDAYS, Hours, Window, clock_text, minute_of
 
 Word = TypeVar("Word")
@@ -20,16 +21,6 @@ DEFAULT_HOURS = "07:00-21:00"
 SLOT_MINUTES = 60
 _DAY_GROUPS = {"default": WEEKDAYS, "weekdays": WEEKDAYS[:5], "weekend": WEEKDAYS[5:]}
 _DAY_GROUPS |= {weekday: (weekday,) for weekday in WEEKDAYS}  # the narrower key wins
-
-
-@attrs.frozen(repr=False)
-class Secret:
-    """An option, such as a token, that never appears in logs, errors or decisions."""
-
-    value: str
-
-    def __repr__(self) -> str:
-        return "[secret]"
 
 
 @attrs.frozen
@@ -59,6 +50,12 @@ def _exactly(kind: Any, wanted: str) -> Callable[[Any], Any]:
 
 _text = _exactly(str, "text in quotes")
 _number = _exactly(int | float, "a number, without quotes")
+
+
+def _secret(value: object) -> Secret:
+    if not isinstance(value, Secret | str):
+        raise ScopError('Write text in quotes, or { env = "NAME" }, or { file = "PATH" }.')
+    return value if isinstance(value, Secret) else Secret(value)
 
 
 def _zone(value: object) -> ZoneInfo:
@@ -169,7 +166,7 @@ _register(int, _exactly(int, "a whole number, without quotes"), int)
 _register(bool, _exactly(bool, "true or false"), bool)
 _register(float, lambda value: float(_number(value)), float)
 _register(Path, lambda value: Path(value).expanduser(), str)
-_register(Secret, lambda value: Secret(_text(value)), repr)
+_register(Secret, _secret, repr)
 _register(ZoneInfo, _zone, str)
 _register(time, _time, lambda value: clock_text(minute_of(value)))
 _register(Window, parse_window, _window_table)

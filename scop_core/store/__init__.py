@@ -9,6 +9,7 @@ from scop_core.store.days import Days
 from scop_core.store.decisions import Decisions
 from scop_core.store.messages import Messages
 from scop_core.store.problems import Problems
+from scop_core.store.receipts import Receipts
 from scop_core.store.statements import Statements
 from scop_core.store.surroundings import Surroundings
 from scop_core.store.trackers import Trackers
@@ -28,5 +29,6 @@ class Store:
         self.messages = Messages(self.db)
         self.checkpoints = Checkpoints(self.db)
         self.problems = Problems(self.db)
+        self.receipts = Receipts(self.db)
         self.trackers = Trackers(self.db)
         self.days = Days(self)

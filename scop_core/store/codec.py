@@ -1,6 +1,7 @@
 """Records to JSON and back. Nothing stored is ever executed, as a pickle would be."""
 
 import base64
+import json
 from typing import Any, TypeVar, get_origin
 
 import numpy as np
@@ -41,6 +42,18 @@ def encode(record: object) -> str:
     """With orjson, which writes a decision's many floats ten times as fast as json does."""
     options = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
     return orjson.dumps(plain(record), option=options).decode()
+
+
+def to_json(data: object, indent: int | None = None) -> str:
+    """For people and their programs. Records, dates and datetimes may be given as they are."""
+    return json.dumps(data, default=_plain_record, indent=indent)
+
+
+def _plain_record(record: object) -> object:
+    written = plain(record)
+    if written is record:
+        raise TypeError(f"a {type(record).__name__} cannot be written as JSON")
+    return written
 
 
 def decode(text: str, kind: type[Record]) -> Record:

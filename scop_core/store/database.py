@@ -11,6 +11,8 @@ from typing import Any
 import sqlite_utils
 
 from scop_core.errors import ScopError
+from scop_core.home import BACKUPS_FOLDER
+from scop_core.store.failures import explain
 from scop_core.store.schema import migrations
 
 BUSY_SECONDS = 30
@@ -39,7 +41,7 @@ class Database:
             self._db = sqlite_utils.Database(self._connection, execute_plugins=False)
             self._migrate()
         except sqlite3.Error as error:
-            raise self._explain(error) from error
+            raise explain(error, path) from error
 
     def close(self) -> None:
         with self._lock:
@@ -83,8 +85,13 @@ class Database:
                 self._db.rollback()
                 self._forget()
                 if isinstance(error, sqlite3.Error):
-                    raise self._explain(error) from error
+                    raise explain(error, self._path) from error
                 raise
+
+    @property
+    def button_key(self) -> bytes:
+        with self.transaction():
+            return bytes(self.value("select key from button_key"))
 
     def changed(self, day: date) -> None:
         """Drop all that was derived from this day on."""
@@ -132,9 +139,12 @@ class Database:
             raise ScopError(f"{self._path} was written by a newer SCOP. Upgrade SCOP to open it.")
         if pending:
             with self.transaction():
+                # Asked again under the lock, as another process may have got here first.
+                if self._path and applied and (pending := migrations.pending(self._db)):
+                    from scop_core.store import archive  # zipfile is slow to load
+
+                    folder = self._path.parent
+                    archive.write(folder, folder / BACKUPS_FOLDER / f"before-{pending[0].name}.zip")
                 migrations.apply(self._db)
         if self._path:
             self._db.enable_wal()
-
-    def _explain(self, error: sqlite3.Error) -> ScopError:
-        return ScopError(f"{self._path or 'The database'}: {error}. Nothing was changed.")

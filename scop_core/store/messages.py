@@ -1,5 +1,6 @@
 """The schedule, and the log of what became of each message."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from functools import lru_cache
 from typing import Any
@@ -30,12 +31,14 @@ class Messages:
         now: datetime,
         text: str = "",
         key: str | None = None,
+        answers: Sequence[str] = (),
+        channel: str = "",
     ) -> None:
         """Queue a message, unless one with the same `key` was ever queued."""
         added = self._db.execute(
             "insert or ignore into messages (day, kind, status, due, tone, text, wake, key,"
-            " updated_at) values (?, ?, 'planned', ?, ?, ?, ?3, ?, ?)",
-            *(day, kind, due, tone, text, key, now),
+            " updated_at, answers, channel) values (?, ?, 'planned', ?, ?, ?, ?3, ?, ?, ?, ?)",
+            *(day, kind, due, tone, text, key, now, " ".join(answers), channel),
         ).rowcount
         if added:
             self._db.changed(day)
@@ -85,11 +88,16 @@ class Messages:
 
     def withdraw(self, topic: str, reason: str, now: datetime) -> None:
         """Cancel the notices on this topic that still wait."""
-        for notice in self._select("wake is not null and key like ?", f"{topic} %"):
+        for notice in self._select("wake is not null and instr(key, ?) = 1", f"{topic} "):
             self.cancel(notice, reason, now)
 
     def cancel(self, message: Message, reason: str, now: datetime) -> None:
         self.save(attrs.evolve(message, status="cancelled", reason=reason, wake=None), now)
+
+    def revive(self, day: date, reason: str, now: datetime) -> None:
+        """Plan again the day's reminders that were cancelled for this reason."""
+        for message in self._select("day = ? and status = 'cancelled' and reason = ?", day, reason):
+            self.save(attrs.evolve(message, status="planned", reason="", wake=message.due), now)
 
     def undo_future(self, day: date, now: datetime) -> None:
         """Void the messages from `day` on, and revive those that only a wrong clock expired."""
@@ -114,7 +122,7 @@ class Messages:
 
 def _message(row: tuple[Any, ...]) -> Message:
     number, day, kind, status, due, tone, text, template, reason, wake = row[:10]
-    attempts, sent_at, channel, answerable, key = row[10:]
+    attempts, sent_at, channel, answerable, key, answers = row[10:]
     day, due = date.fromisoformat(day), datetime.fromisoformat(due)
     wake, sent_at, answerable = instant(wake), instant(sent_at), bool(answerable)
     told = (text, template, reason)
@@ -132,4 +140,5 @@ def _message(row: tuple[Any, ...]) -> Message:
         channel,
         answerable,
         key,
+        tuple(answers.split()),
     )

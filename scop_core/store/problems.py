@@ -41,6 +41,9 @@ class Problems:
     def resolve_bricks(self) -> None:
         self._db.execute("update problems set resolved = 1 where is_brick and not resolved")
 
+    def any_brick(self) -> bool:
+        return bool(self._db.value("select 1 from problems where is_brick and not resolved"))
+
     def listed(self, now: datetime | None) -> list[Problem]:
         """Those still open at `now`, or else all."""
         sql = "select source, text, at from problems where ?1 is null or (not resolved and at > ?1)"

@@ -4,6 +4,8 @@ Instants are ISO 8601 text in UTC, and days are ISO dates, so both sort. A fact 
 overwritten: it gets a `removed_at`, and its correction is a new row.
 """
 
+import secrets
+
 from sqlite_utils import Database, Migrations
 
 migrations = Migrations("scop")
@@ -142,3 +144,20 @@ def create_tables(db: Database) -> None:
         create table marks (name text primary key, at text not null);
         """
     )
+
+
+@migrations()
+def hear_replies(db: Database) -> None:
+    db.executescript(
+        """
+        alter table replies add column said_at text;  -- if it waited at a broker
+        alter table messages add column answers text not null default '';  -- between spaces
+
+        -- What a channel has handed over, so that a second delivery changes nothing.
+        create table receipts (id text primary key, at text not null) without rowid;
+        create index receipts_by_age on receipts (at);
+
+        create table button_key (key blob not null);
+        """
+    )
+    db.execute("insert into button_key values (?)", [secrets.token_bytes(32)])

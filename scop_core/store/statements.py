@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from scop_core.records import Pause, PauseReason, Reply
+from scop_core.records import Message, Pause, PauseReason, Reply
 from scop_core.store.database import Database
 from scop_core.timetable import DAY
 
@@ -11,9 +11,11 @@ class Statements:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add_reply(self, day: date, answer: str, message_id: int | None, now: datetime) -> Reply:
-        sql = "insert into replies values (null, ?, ?, ?, ?, null)"
-        reply_id = self._db.insert(sql, day, answer, message_id, now)
+    def add_reply(
+        self, day: date, answer: str, message_id: int | None, now: datetime, said_at: datetime
+    ) -> Reply:
+        sql = "insert into replies values (null, ?, ?, ?, ?4, null, nullif(?5, ?4))"
+        reply_id = self._db.insert(sql, day, answer, message_id, now, said_at)
         self._db.fact_changed(day, now)
         return self._replies("id = ?", reply_id)[0]
 
@@ -24,6 +26,9 @@ class Statements:
 
     def replies(self, first: date, last: date) -> list[Reply]:
         return self._replies("day between ? and ? order by day, id", first, last)
+
+    def replies_to(self, message_id: int) -> list[Reply]:
+        return self._replies("message_id = ?", message_id)
 
     def last_reply(self, *, resume: bool) -> Reply | None:
         newest = self._replies("(answer = 'resume') = ? order by id desc limit 1", resume)
@@ -36,6 +41,16 @@ class Statements:
         pause_id = self._db.insert(sql, first, last, reason, reply and reply.id, now)
         self._db.fact_changed(first, now)
         return Pause(pause_id, first, last, reason)
+
+    def has_paused_since(self, question: Message) -> bool:
+        """Other than in answer to it."""
+        return bool(
+            self._pauses(
+                "pauses.recorded_at > ? and not exists"
+                " (select 1 from replies r where r.id = started_by and r.message_id = ?)",
+                *(question.sent_at, question.id),
+            )
+        )
 
     def remove_last_pause(self, now: datetime) -> Pause | None:
         for pause in self._pauses("1 order by pauses.id desc limit 1"):
@@ -55,7 +70,7 @@ class Statements:
 
     def _replies(self, condition: str, *values: object) -> list[Reply]:
         rows = self._db.execute(
-            "select id, day, answer, recorded_at, message_id from replies"
+            "select id, day, answer, coalesce(said_at, recorded_at), message_id from replies"
             f" where removed_at is null and {condition}",
             *values,
         )

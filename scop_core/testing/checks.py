@@ -9,13 +9,13 @@ from typing import Any
 
 import attrs
 
-from scop_core.bricks import Morning, Notifier, Schedule
+from scop_core.bricks import Morning, Schedule
+from scop_core.channels import Letter, Notifier
 from scop_core.coach import Coach
 from scop_core.day import Today
 from scop_core.errors import BrickFailure
 from scop_core.learning import Learning
 from scop_core.morning import decide
-from scop_core.records import Message
 from scop_core.registry import SINGLE_KINDS
 from scop_core.settings.choices import GROUPS
 from scop_core.settings.values import one_of
@@ -163,8 +163,8 @@ def _check_notifier(notifier: Notifier) -> None:
         "A notifier needs `takes_replies`, True or False.",
     )
     now = datetime.now(UTC)
-    message = Message(1, now.date(), "reminder", "unknown", now, "neutral", AWKWARD_TEXT)
-    send: Callable[[Message], object] = notifier.send
+    message = Letter(1, now.date(), "reminder", "unknown", now, "neutral", AWKWARD_TEXT)
+    send: Callable[[Letter], object] = notifier.send
     _require(
         send(message) is None, "send() returns nothing. To report a failure, raise Undelivered."
     )

@@ -5,10 +5,10 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from scop_adapters import intervals, web
+from scop_adapters import intervals
 from scop_adapters.calendar import CalendarTracker
 from scop_adapters.weather import OpenMeteo
-from scop_core import Span
+from scop_core import Span, web
 from scop_core.testing import check_brick
 from tests.helpers import (
     DAY,

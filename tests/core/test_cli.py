@@ -5,7 +5,6 @@ from datetime import datetime
 import pytest
 
 from scop_core import Coach
-from scop_core.member import Member
 
 
 @pytest.fixture
@@ -187,7 +186,7 @@ def test_two_workouts_on_a_day_both_stand_and_a_correction_can_be_undone(ada):
 
 
 def test_a_typo_in_the_settings_does_not_stop_the_person_from_being_heard(ada):
-    Member(ada.home / "ada").tick()
+    ada("tick")
     settings = ada.home / "ada/settings.toml"
     good = settings.read_text()
     settings.write_text(f"{good}max_per_dy = 1\n")
@@ -197,9 +196,8 @@ def test_a_typo_in_the_settings_does_not_stop_the_person_from_being_heard(ada):
     assert ada.json("status")["pauses"][0]["reason"] == "illness"
 
 
-def test_a_faulty_url_is_shown_and_stops_no_other_channel(ada, capsys):
+def test_a_faulty_url_is_shown_and_stops_no_other_channel(ada):
     with (ada.home / "ada/settings.toml").open("a") as settings:
         settings.write('[notifiers]\napprise.urls = ["maito://127.0.0.1"]\nconsole = true\n')
     assert "cannot read URL number 1" in ada("status")
-    Member(ada.home / "ada").tick()
-    assert "[ada] Your settings have a mistake" in capsys.readouterr().out
+    assert "[ada] Your settings have a mistake" in ada("tick", fails=True)

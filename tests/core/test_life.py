@@ -121,7 +121,7 @@ for day in range(40):
 
 
 def test_two_processes_never_send_the_same_message(tmp_path):
-    write_settings(tmp_path, settings_with("12:10", rest_days=[]))
+    write_settings(tmp_path, settings_with("12:10", rest_days=[], shield={"ignored": False}))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": ROOT}
     tickers = [subprocess.Popen([sys.executable, "-c", TICKER, tmp_path], **pipes) for _ in "ab"]
     for ticker in tickers:
@@ -308,3 +308,16 @@ def test_three_weeks_of_flu_declared_afterwards():
     assert {message.tone for message in sent} <= {"encouraging", "celebration"}
     assert all(decision.drawn_dose <= 1 for decision in coach.decisions(back))
     assert not any(limit.rule == "return" for d in coach.decisions(back) for limit in d.limits)
+
+
+def test_a_message_that_is_shown_three_hours_late_and_not_answered_is_weak_evidence():
+    def receptivity(answer):
+        coach = make_coach("09:00")
+        (reminder,) = run(coach, at(MONDAY, "08:00"), at(MONDAY, "12:00"))
+        if answer:
+            coach.reply(reminder.id, answer, at(MONDAY, "12:00"))
+        return coach.today(at(TUESDAY, "08:00")).belief.state["receptivity"]
+
+    prior = make_coach().today(at(MONDAY, "08:00")).belief.state["receptivity"]
+    assert 0 < prior.mean - receptivity(None).mean < prior.std / 2
+    assert receptivity("skip").mean > prior.mean

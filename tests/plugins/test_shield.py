@@ -6,6 +6,7 @@ from tests.helpers import (
     DAY,
     MONDAY,
     TUESDAY,
+    Channel,
     Offering,
     Watch,
     at,
@@ -32,7 +33,7 @@ def with_history(minutes_by_days_ago, **settings):
 
 
 def test_ramp():
-    coach = make_coach(*SIX, shield={"ramp": True}, **OPEN)
+    coach = make_coach(*SIX, shield={"ramp": True, "ignored": False}, **OPEN)
     assert doses(coach, MONDAY, 22) == [1] * 7 + [2] * 7 + [3] * 7 + [6]
 
 
@@ -48,7 +49,8 @@ def test_a_return_is_silent_then_gentle():
 
 
 def test_thirteen_days_off_is_no_return_and_a_lapse_never_silences():
-    assert doses(with_history({14: 30, 0: 30}), MONDAY, 40) == [0] + [6] * 39
+    email = Channel(takes_replies=False)
+    assert doses(with_history({14: 30, 0: 30}, **email.options), MONDAY, 40) == [0] + [6] * 39
 
 
 def test_unknown_days_do_not_count_towards_a_return():

@@ -2,7 +2,7 @@
 
 import click
 
-from scop_core import Coach, ScopError, write_private
+from scop_core import Coach
 from scop_core.cli import Session, catch_up, pass_session, print_refresh
 
 
@@ -27,17 +27,9 @@ def login(session: Session, email: str | None) -> None:
     )
     click.echo("Logged in.")
     if name is None:
-        name, settings = "garmin", session.folder / "settings.toml"
-        before = settings.read_bytes()
-        write_private(settings, before + b"\n[trackers.garmin]\n")
-        try:
-            Coach.open(session.folder).close()
-        except ScopError:
-            write_private(settings, before)
-            raise ScopError(
-                f"Now turn the tracker garmin on in {settings}, then run `scop sync`."
-            ) from None
-        click.echo(f"Added [trackers.garmin] to {settings}.")
+        name = "garmin"
+        session.add_to_settings("[trackers.garmin]\n")
+        click.echo("Added [trackers.garmin] to your settings.")
     with Coach.open(session.folder) as coach:
         print_refresh(catch_up(coach, name, session))
 

@@ -8,8 +8,8 @@ from scop_core import Cap, Day, Notice, Today
 from scop_plugins.shield.gentle import Gentle
 
 QUESTION = (
-    "Your injury pause is over. Are you ready to train? Reminders stay off until you run "
-    "`scop resume` or log a workout."
+    "Your injury pause is over. Are you ready to train? Reminders stay off until you say "
+    "so, as with `scop resume`, or log a workout."
 )
 
 
@@ -39,12 +39,10 @@ class Injury(Gentle):
         state = self.update(today.learnt(self), today.day)
         if state.injured_until is None:
             return self.gently(state.back_on, today, "you are easing back in after an injury")
-        question = (
-            None if today.day.pause else Notice("recovered", str(state.injured_until), QUESTION)
-        )
+        question = Notice("recovered", str(state.injured_until), QUESTION, answers=("resume",))
         return Cap(
             0,
             reason="the coach waits for `scop resume` after your injury",
-            notice=question,
+            notice=None if today.day.pause else question,
             excuses=True,
         )

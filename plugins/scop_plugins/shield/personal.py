@@ -1,8 +1,10 @@
 """The rules that keep the person's own limits and wishes."""
 
+from datetime import timedelta
+
 import attrs
 
-from scop_core import Cap, Today, count
+from scop_core import Cap, Span, Today, count
 from scop_plugins.shield.gentle import Gentle
 
 _PAUSES = {
@@ -45,7 +47,7 @@ class AlreadyTrained:
 
 @attrs.frozen(kw_only=True)
 class Replies(Gentle):
-    """Skip ends the day. Too much ends it too, and keeps the next days gentle."""
+    """Skip ends the day. So does Too much, and the next days are gentle. Later buys quiet."""
 
     def limit(self, today: Today) -> Cap | None:
         if today.day.replied("skip"):
@@ -53,9 +55,14 @@ class Replies(Gentle):
         if today.day.replied("too_much"):
             return Cap(0, reason="you said that it was too much")
         complaints = [day.date for day in today.past if day.replies and day.replied("too_much")]
-        return self.gently(
+        gentle = self.gently(
             max(complaints, default=None), today, "you lately said that it was too much"
         )
+        if not today.day.replied("later"):
+            return gentle
+        wait = timedelta(minutes=today.settings.later_minutes)
+        quiet = tuple(Span(r.at, r.at + wait) for r in today.day.replies if r.answer == "later")
+        return attrs.evolve(gentle or Cap(reason="you said later"), blocked=quiet)
 
 
 @attrs.frozen

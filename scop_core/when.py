@@ -1,4 +1,4 @@
-"""Days and times as people type them on the command line."""
+"""Days and times as people type them."""
 
 import re
 from datetime import date, datetime
@@ -28,6 +28,10 @@ def parse_day(text: str, today: date, *, ahead: bool = False) -> date:
         raise ScopError(
             f'"{text}" is not a day. Write today, yesterday, a weekday, or a date like {today}.'
         ) from None
+    return _near(day, today)
+
+
+def _near(day: date, today: date) -> date:
     if abs(day.year - today.year) > 50:
         raise ScopError(f"{day} is too far away. Check the year.")
     return day
@@ -43,6 +47,7 @@ def parse_when(text: str, timetable: Timetable, now: datetime) -> datetime | dat
             raise ScopError(
                 f'"{text}" is not a date and time. Write it like {today}T18:30.'
             ) from None
+        _near(instant.date(), today)
         return instant if instant.tzinfo else instant.replace(tzinfo=timetable.zone)
     day, _, clock = text.rpartition(" ")
     if not re.match(r"\d\d?(?!\d)", clock):

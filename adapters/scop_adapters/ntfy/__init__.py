@@ -1,0 +1,1 @@
+"""ntfy: reminders with buttons on a phone, and replies with no open port."""

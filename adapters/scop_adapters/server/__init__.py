@@ -1,0 +1,1 @@
+"""The web server inside `scop run`, and its JSON API."""

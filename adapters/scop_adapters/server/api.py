@@ -1,0 +1,92 @@
+"""The JSON API. A request is about the person whose token it carries, and can name no other."""
+
+import time
+from collections import defaultdict, deque
+
+from flask import Flask, Response, abort, g, request
+from werkzeug.exceptions import HTTPException, TooManyRequests
+
+from scop_adapters.server.tokens import Tokens, claimed_owner
+from scop_core import (
+    MAX_ORDER_BYTES,
+    ORDERS,
+    BrickFailure,
+    Ear,
+    Health,
+    Household,
+    ScopError,
+    StatusView,
+    TodayView,
+    carry_out,
+    read_order,
+    to_json,
+)
+
+LABEL = "API"
+MAX_PER_MINUTE = 600  # requests, for each person
+VIEWS: dict[str, type[TodayView | StatusView | Health]] = {
+    "today": TodayView,
+    "status": StatusView,
+    "health": Health,
+}
+EXPLANATIONS = {
+    404: f"GET /api/ and one of {', '.join(VIEWS)}, or POST /api/ and one of {', '.join(ORDERS)}.",
+    413: f"A request has at most {MAX_ORDER_BYTES} bytes.",
+    429: f"Send at most {MAX_PER_MINUTE} requests a minute.",
+}
+
+
+def create_app(household: Household) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_ORDER_BYTES
+    recent: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MAX_PER_MINUTE))
+
+    @app.before_request
+    def admit() -> None:
+        g.ear = _bearer(household)
+        times, now = recent[g.ear.name], time.monotonic()
+        if len(times) == MAX_PER_MINUTE and now - times[0] < 60:
+            raise TooManyRequests(retry_after=int(61 - now + times[0]))
+        times.append(now)
+
+    @app.get(f"/api/<any({', '.join(VIEWS)}):name>")
+    def read(name: str) -> Response:
+        with g.ear.desk() as desk:
+            data = VIEWS[name](desk.coach, desk.now).data()
+        return _json(data, 200 if data.get("ok", True) else 503)
+
+    @app.post(f"/api/<any({', '.join(ORDERS)}):kind>")
+    def write(kind: str) -> Response:
+        body = request.get_data()
+        told = g.ear.take(lambda desk: carry_out(kind, read_order(body), desk))
+        if told.is_refusal:
+            abort(400, told.text)
+        return _json({"text": told.text, "record": told.record})
+
+    app.register_error_handler(HTTPException, _refuse)
+    for kind in (ScopError, BrickFailure):  # the request was sound, but the coach is not
+        app.register_error_handler(kind, lambda error: _json({"error": str(error)}, 503))
+    return app
+
+
+def _bearer(household: Household) -> Ear:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    token = token.strip() if scheme.lower() == "bearer" else ""
+    ear = household.ear(claimed_owner(token) or "", LABEL)
+    if ear is None or not Tokens(ear.folder).accepts(token):
+        abort(401, "Send a token from `scop token`, as the header Authorization: Bearer TOKEN.")
+    return ear
+
+
+def _refuse(error: HTTPException) -> Response:
+    status = error.code or 500
+    response = _json({"error": EXPLANATIONS.get(status, error.description)}, status)
+    response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _json(data: object, status: int = 200) -> Response:
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    return Response(f"{to_json(data)}\n", status, headers, mimetype="application/json")

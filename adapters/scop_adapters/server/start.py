@@ -1,0 +1,44 @@
+"""Runs the API under waitress, beside the coach."""
+
+import logging
+import socket
+import threading
+from typing import Any
+
+from waitress.server import create_server
+
+from scop_adapters.server.api import LABEL, create_app
+from scop_core import Serving
+
+log = logging.getLogger("scop")
+
+LIMITS: dict[str, Any] = {
+    "max_request_body_size": 1_000_000,  # waitress reads a body before the app can refuse it
+    "max_request_header_size": 16_384,
+    "channel_timeout": 30,
+    "asyncore_loop_timeout": 15,
+    "asyncore_use_poll": True,  # select() fails in a home with many databases open
+}
+
+
+def start(serving: Serving) -> None:
+    """A port that is taken must not cost anyone a reminder, so that is only reported."""
+    address, trouble = (serving.address, serving.port), None
+    try:
+        family = socket.AF_INET6 if ":" in serving.address else socket.AF_INET
+        listener = socket.create_server(address, family=family)
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (while")[0]
+        trouble = f"It cannot listen on {address[0]}, port {address[1]}: {cause}."
+        trouble += " Give `scop run` another --port or --listen."
+    else:
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a line for each that waits
+        server = create_server(
+            create_app(serving.household), sockets=[listener], ident="", **LIMITS
+        )
+        threading.Thread(target=server.run, daemon=True).start()
+        serving.on_stop(server.task_dispatcher.shutdown)
+        log.info("The API listens on %s, port %d.", *listener.getsockname()[:2])
+    for name in serving.household.members:
+        if ear := serving.household.ear(name, LABEL):
+            ear.report(trouble)

@@ -1,0 +1,1 @@
+"""Telegram: a bot with buttons and commands, which several people can share."""

@@ -1,0 +1,116 @@
+"""`scop doctor`, `backup`, `restore` and `export`. Each loads its work only when it runs."""
+
+from pathlib import Path
+
+import click
+
+from scop_core.cli.output import heading, json_option, print_json
+from scop_core.cli.session import Session, pass_session
+from scop_core.errors import ScopError
+from scop_core.home import write_private
+from scop_core.phrases import count, printable
+from scop_core.store.codec import plain, to_json
+
+_COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
+
+
+@click.command()
+@click.option("--send", is_flag=True, help="Also send a test message through each notifier.")
+@json_option
+@pass_session
+def doctor(session: Session, send: bool, as_json: bool) -> None:
+    """Check all that the coach depends on, and say how to fix what is wrong."""
+    import logging
+
+    from scop_core.doctor import examine
+
+    logging.getLogger("scop").setLevel(logging.ERROR)  # each problem is printed below
+    findings = []
+    for name in session.names():
+        if not as_json:
+            heading(name)
+        for finding in examine(session.home.path / name, session.host, session.now, send=send):
+            findings.append({"person": name, **plain(finding)})
+            if not as_json:
+                level = click.style(f"{finding.level:<7}", fg=_COLOURS[finding.level])
+                fix = f"\n{'':11}{finding.fix}" if finding.fix else ""
+                click.echo(f"  {level}  {finding.area}: {printable(finding.text)}{fix}")
+    if as_json:
+        print_json(findings)
+    if any(finding["level"] == "fault" for finding in findings):
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("target", metavar="[PATH]", type=click.Path(path_type=Path), required=False)
+@click.option("--keep", type=click.IntRange(1), metavar="N", help="Then delete all but the last N.")
+@json_option
+@pass_session
+def backup(session: Session, target: Path | None, keep: int | None, as_json: bool) -> None:
+    """Save each person's data and settings to a zip file, even while the service runs."""
+    from scop_core.backups import back_up, is_file_name, prune
+
+    names, saved, errors = session.names(), [], []
+    if len(names) > 1 and is_file_name(target):
+        raise ScopError("A backup holds one person. Name a folder, or use --person.")
+    for name in names:
+        try:
+            path = back_up(session.home.path / name, session.now, target)
+        except ScopError as error:
+            errors.append(str(error))
+            continue
+        saved.append({"person": name, "path": str(path)})
+        if keep:
+            prune(path, name, keep)
+        if not as_json:
+            click.echo(f"Wrote {path}")
+    if as_json:
+        print_json(saved)
+    if errors:
+        raise ScopError("\n".join(errors))
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@pass_session
+def restore(session: Session, file: Path) -> None:
+    """Put a backup back, in this home or a new one. What it replaces is kept."""
+    from scop_core import backups
+
+    restored = backups.restore(file, session.home, session.person, session.now)
+    click.echo(f"Restored {restored.person}. Reminders start again tomorrow.")
+    if restored.set_aside:
+        click.echo(f"What was there before is in {restored.set_aside}")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
+@click.option(
+    "--format", "form", type=click.Choice(["csv", "json"], False), help="By default, both."
+)
+@json_option
+@pass_session
+def export(session: Session, folder: Path | None, form: str | None, as_json: bool) -> None:
+    """Write your workouts, replies, pauses, messages, decisions and days to a folder."""
+    from scop_core.export import TABLES, tables, write_csv
+
+    coach = session.desk.coach
+    rows, name = tables(coach, session.now), coach.setup.person.name
+    if as_json:
+        if folder or form:
+            raise ScopError("--json prints the export. To write a file, use --format json.")
+        print_json(rows)
+        return
+    folder = folder or Path(f"scop-{name}-{coach.day_of(session.now)}")
+    files = {"csv": [f"{table}.csv" for table in TABLES], "json": ["export.json"]}
+    wanted = [folder / file for kind in files if form in (None, kind) for file in files[kind]]
+    for path in filter(Path.exists, wanted):
+        raise ScopError(f"{path} exists already. Name a new folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for path in wanted:
+        if path.suffix == ".csv":
+            write_csv(path, TABLES[path.stem], rows[path.stem])
+        else:
+            write_private(path, to_json(rows).encode())
+    workouts, days = count(len(rows["workouts"]), "workout"), count(len(rows["days"]), "day")
+    click.echo(f"Wrote {workouts} and {days} to {folder}")

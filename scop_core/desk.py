@@ -1,0 +1,184 @@
+"""Where the person's requests are carried out and answered in words, whatever their channel."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime
+
+import attrs
+
+from scop_core.coach import Coach
+from scop_core.errors import ScopError
+from scop_core.lengths import parse_minutes
+from scop_core.phrases import clock_time, day_name, pause_text, workout_text
+from scop_core.records import PAUSE_REASONS, Pause, Reply
+from scop_core.replies import DONE_MINUTES, MAX_PAUSE_DAYS
+from scop_core.settings.values import one_of
+from scop_core.timetable import DAY, MINUTE, WEEKDAYS
+from scop_core.views.today import fate_of
+from scop_core.when import parse_day, parse_when
+from scop_core.workout import Workout
+
+PAUSE_DAYS = 7
+
+_WHEN = re.compile(rf"at|last|today|yesterday|{'|'.join(WEEKDAYS)}|\d{{4}}-\d\d-\d\d.*", re.I)
+
+
+@attrs.frozen
+class Told:
+    """How a request went."""
+
+    text: str
+    record: Workout | Reply | Pause | None = None  # what was stored
+    is_refusal: bool = False
+
+
+@attrs.frozen
+class Desk:
+    """Days and times are text, as people type them. A mistake raises ScopError."""
+
+    coach: Coach
+    now: datetime
+    said_at: datetime | None = None  # when a channel took the request; None on the command line
+
+    @property
+    def _then(self) -> datetime:
+        return min(self.said_at or self.now, self.now)
+
+    def day(self, text: str, *, ahead: bool = False) -> date:
+        return parse_day(text, self.coach.day_of(self._then), ahead=ahead)
+
+    def log_words(self, words: Sequence[str], at: str | None = None) -> Told:
+        minutes, sport, when = split_words(words)
+        return self.log(minutes, sport, at or when)
+
+    def log(
+        self,
+        minutes: float | None,
+        sport: str,
+        at: str | None,
+        load: float | None = None,
+        heart_rate: float | None = None,
+    ) -> Told:
+        """By default, a workout that has just ended."""
+        coach = self.coach
+        minutes = Workout(self.now, DONE_MINUTES if minutes is None else minutes).minutes
+        start, is_rough = self.start(at) if at else (self._then - minutes * MINUTE, True)
+        start = start.replace(microsecond=0).astimezone(coach.settings.timezone)
+        before = coach.workouts(start, start)
+        workout = coach.log_workout(
+            start, minutes, sport, load=load, heart_rate=heart_rate, is_rough=is_rough, now=self.now
+        )
+        if len(coach.workouts(start, start)) > sum(each.source != "reply" for each in before):
+            return self._counted(f"Logged {workout_text(workout)}.", workout)
+        hint = "\nIf this is another workout, log it with its time." if is_rough else ""
+        text = f"You had that already, so it counts once, as {workout_text(workout)}.{hint}"
+        return self._counted(text, workout)
+
+    def correct(self, workout_id: int, words: Sequence[str], at: str | None) -> Told:
+        minutes, sport, when = split_words(words)
+        start = self.start(at)[0] if (at := at or when) else None
+        given = {"minutes": minutes, "sport": sport or None, "start": start}
+        changes = {key: value for key, value in given.items() if value is not None}
+        if not changes:
+            raise ScopError("Give the new length, sport or --at, as in `scop log --correct 7 45`.")
+        workout = self.coach.correct_workout(workout_id, self.now, **changes)
+        return self._counted(f"It is now {workout_text(workout)}.", workout)
+
+    def start(self, at: str) -> tuple[datetime, bool]:
+        """And whether it is rough: a bare day means its noon, or the end of a workout then."""
+        timetable = self.coach.settings.timetable
+        when = parse_when(at, timetable, self._then)
+        if isinstance(when, datetime):
+            return when, False
+        start = timetable.at(when, 12 * 60)
+        for workout in self.coach.workouts(when, when):
+            if workout.start <= start < workout.end < timetable.times(when).end:
+                start = workout.end
+        return min(start, self._then) if when == self.coach.day_of(self._then) else start, True
+
+    def reply(self, answer: str, message_id: int | None = None, day: str | None = None) -> Told:
+        about = self.day(day) if day else None
+        reply = self.coach.reply(message_id, answer, self.now, day=about, said_at=self.said_at)
+        return Told(self._effect(reply), reply)
+
+    def undo_reply(self) -> Told:
+        reply = self.coach.undo_reply(self.now)
+        return Told(f'Took back "{reply.answer}" for {day_name(reply.day)}.')
+
+    def press(self, token: str) -> Told:
+        reply = self.coach.press(token, self.now, said_at=self.said_at)
+        return Told(self._effect(reply), reply)
+
+    def pause(
+        self,
+        reason: str = "break",
+        days: int | None = None,
+        first: str = "today",
+        last: str | None = None,
+    ) -> Told:
+        if days is not None and not 1 <= days <= MAX_PAUSE_DAYS:
+            raise ScopError(f"A pause lasts from 1 to {MAX_PAUSE_DAYS} days.")
+        if days and last:
+            raise ScopError("Give the number of days, or the last day, not both.")
+        start, is_injury = self.day(first), one_of(reason, PAUSE_REASONS) == "injury"
+        days = days or (self.coach.settings.injury_days if is_injury else PAUSE_DAYS)
+        end = self.day(last, ahead=True) if last else start + (days - 1) * DAY
+        pause = self.coach.pause(start, end, self.now, reason)
+        return Told(f"Paused {pause_text(pause)}.", pause)
+
+    def resume(self, first: str = "today") -> Told:
+        reply = self.coach.resume(self.now, day=self.day(first))
+        return Told(self._effect(reply), reply)
+
+    def if_silent_today(self) -> str:
+        decision = self.coach.decision(self.now)
+        if decision and not decision.available:
+            return (
+                "\nToday's plan is already made, so the next reminder is tomorrow at the earliest."
+            )
+        return ""
+
+    def _counted(self, text: str, workout: Workout) -> Told:
+        why_not = self.coach.settings.why_not_counted(workout)
+        return Told(f"{text}\nIt does not count, as {why_not}." if why_not else text, workout)
+
+    def _effect(self, reply: Reply) -> str:
+        day = day_name(reply.day)
+        match reply.answer:
+            case "done":
+                return f"Well done. {day} counts as a workout."
+            case "skip":
+                return f"No more reminders on {day}."
+            case "too_much":
+                return f"Understood. No more reminders on {day}, and the next days will be gentle."
+            case "injured":
+                return f"Get well soon. {self._paused(reply)} The coach asks before it resumes."
+            case "pause":
+                return self._paused(reply)
+            case "resume":
+                return f"Coaching is on from {day}.{self.if_silent_today()}"
+            case "later":
+                return self._when_again(reply)
+
+    def _paused(self, reply: Reply) -> str:
+        pauses = self.coach.pauses(reply.day, reply.day)
+        return f"Paused until {day_name(max((each.last for each in pauses), default=reply.day))}."
+
+    def _when_again(self, later: Reply) -> str:
+        messages = self.coach.messages(later.day, later.day)
+        repeat = next(each for each in messages if each.key == later.repeat_key)
+        status, reason = fate_of(repeat, self.coach, self.now)
+        if status != "planned":
+            return f"Noted, but it will not come again: {reason or 'it has come already'}."
+        again = clock_time(repeat.due, self.coach.settings.timezone)
+        return f"The reminder will come again at {again}."
+
+
+def split_words(words: Sequence[str]) -> tuple[float | None, str, str | None]:
+    """The minutes, sport and time of "45 run yesterday 18:30"."""
+    cut = next((index for index, word in enumerate(words) if _WHEN.fullmatch(word)), len(words))
+    what, when = words[:cut], [word for word in words[cut:] if word.lower() != "at"]
+    numbers = [word for word in what if word[:1].isdigit()]
+    times = [word for word in numbers[1:] if re.fullmatch(r"\d\d?[:h]\d\d", word)]
+    sport = " ".join(word for word in what if word not in (*numbers[:1], *times, "min", "minutes"))
+    return parse_minutes(numbers[0]) if numbers else None, sport, " ".join((*when, *times)) or None

@@ -1,0 +1,101 @@
+"""Today's plan or silence, and what became of each message. Looking never plans the day."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any
+
+import attrs
+import click
+
+from scop_core.coach import Coach
+from scop_core.decision import Decision
+from scop_core.errors import BrickFailure
+from scop_core.phrases import clock_time, day_name
+from scop_core.records import Message
+from scop_core.shield import Room
+from scop_core.store.codec import plain
+from scop_core.views.health import Health
+
+_COLOURS = {"sent": "green", "planned": "cyan", "undelivered": "red", "unknown": "red"}
+
+
+@attrs.frozen
+class TodayView:
+    coach: Coach
+    now: datetime
+
+    @cached_property
+    def day(self) -> date:
+        return self.coach.day_of(self.now)
+
+    @cached_property
+    def decision(self) -> Decision | None:
+        return self.coach.decision(self.day)
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        return self.coach.messages(self.day, self.day)
+
+    @property
+    def reason(self) -> str:
+        if self.decision:
+            return self.decision.reason
+        plan_at = self.coach.settings.timetable.times(self.day).plan_at
+        return f"Today is not planned yet. That is due at {self._clock(plan_at)}."
+
+    @property
+    def next_reminder(self) -> datetime | None:
+        """As things stand."""
+        coming = (m for m in self.messages if m.kind == "reminder" and m.status == "planned")
+        return next(
+            (m.due for m in coming if fate_of(m, self.coach, self.now)[0] == "planned"), None
+        )
+
+    def data(self) -> dict[str, Any]:
+        unplanned = {"day": self.day, "reason": self.reason, "drawn_dose": None}
+        return {**(plain(self.decision) if self.decision else unplanned), "messages": self.messages}
+
+    def lines(self) -> Iterator[str]:
+        yield click.style(day_name(self.day), bold=True)
+        yield self.reason
+        yield from self._context_lines()
+        if self.messages:
+            yield ""
+        yield from map(self._message_line, self.messages)
+        yield from Health(self.coach, self.now).lines()
+
+    def _context_lines(self) -> Iterator[str]:
+        context = self.coach.days(self.day, self.day)[0].context
+        for title, spans in (("Planned workout", context.slots), ("Busy", context.busy)):
+            hours = (
+                "all day" if each.is_untimed else "-".join(map(self._clock, each)) for each in spans
+            )
+            if spans:
+                yield f"{title}: {', '.join(hours)}."
+
+    def _message_line(self, message: Message) -> str:
+        status, reason = fate_of(message, self.coach, self.now)
+        label = message.tone if message.kind == "reminder" else message.kind
+        when = self._clock(message.sent_at or message.due)
+        shown = click.style(status, fg=_COLOURS.get(status, "yellow"))
+        detail = f'#{message.id} "{message.text}"' if status == "sent" else reason
+        return f"  {when}  {label:<14}  {shown}{': ' if detail else ''}{detail}"
+
+    def _clock(self, instant: datetime) -> str:
+        return clock_time(instant, self.coach.settings.timezone)
+
+
+def fate_of(message: Message, coach: Coach, now: datetime) -> tuple[str, str]:
+    """Its status and the reason, or what the shield would now do with one that is still planned."""
+    if message.status != "planned" or message.kind == "notice":
+        return message.status, message.reason
+    try:
+        today = attrs.evolve(coach.today(now), now=message.due)
+        verdict = Room.left_by(coach.setup.bricks.shield, today).judge(message)
+    except BrickFailure as failure:
+        return "to be cancelled", f"the {failure.brick} failed"
+    pending = (m for m in today.day.messages if m.kind == "reminder" and m.status == "planned")
+    if verdict.action == "congratulate" and message == next(pending, None):
+        return "to become congratulations", verdict.reason
+    return ("planned", "") if verdict.action == "send" else ("to be cancelled", verdict.reason)
