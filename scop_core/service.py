@@ -50,6 +50,7 @@ class Service:
                 self._look(is_pulse)
                 self._stopping.wait(LOOK_SECONDS)
         finally:
+            self._scheduler.remove_all_jobs()  # APScheduler crashes if stopped as it hands one out
             self._scheduler.shutdown()
 
     def _look(self, is_pulse: bool) -> None:

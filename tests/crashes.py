@@ -23,10 +23,17 @@ from scop_adapters.server.tokens import Tokens
 from scop_core import Coach, clock, service, to_json, write_private
 from scop_core.cli.main import scop
 from scop_core.export import tables
+from scop_core.member import stamps
 from tests.helpers import DAY, MINUTE, free_port, write_settings
 from tests.servers import Ntfy
 
-PRELOAD = ["tests.crashes", "scop_adapters.server.start", "scop_plugins", "filelock"]
+PRELOAD = [
+    "tests.service",
+    "scop_core.cli.main",
+    "scop_core.service",
+    "scop_adapters.server.start",
+    "filelock",
+]
 ANSWERS = {"Done": "done", "Later": "later", "Not today": "skip", "Too much": "too_much"}
 
 
@@ -50,8 +57,17 @@ class Ordeal:
         self.seen, self.kills = 0, Counter()
         # Ahead of ntfy's own clock, by which no reply is then stale.
         self.now = datetime.now(UTC).replace(hour=8, minute=0, second=0, microsecond=0) + 2 * DAY
-        settings = {"timezone": "UTC", "seed": seed, "rest_days": [], "max_per_week": 60}
-        settings |= {"policy": {"temperature": 10}, "notifiers": ntfy.settings(own_server=True)}
+        settings = {
+            "timezone": "UTC",
+            "seed": seed,
+            "rest_days": [],
+            "max_per_week": 168,
+            "max_per_day": 24,
+        }
+        settings |= {
+            "policy": {"temperature": 10, "max_dose": 20},
+            "notifiers": ntfy.settings(own_server=True),
+        }
         settings["shield"] = {"ramp": False, "overload": False, "replies": {"gentle_days": 0}}
         write_settings(home / "ada", settings)
         self.move_clock(timedelta())
@@ -76,8 +92,10 @@ class Ordeal:
             person = pool.submit(self.live, stop)
             try:
                 for _ in range(kills):
-                    time.sleep(self.random.uniform(0, 0.5))
-                    role = self.random.choice(["service", "service", "ticker"])
+                    time.sleep(self.random.uniform(0, 0.4))
+                    if self.random.random() < 0.7:
+                        self.wait_for_a_write()
+                    role = self.random.choice(list(roles))
                     assert running[role].is_alive(), (self.home / "log").read_text()[-2000:]
                     running[role].kill()
                     running[role].join()
@@ -92,19 +110,27 @@ class Ordeal:
         self.start("tick", "--json").join()
         return self.judge()
 
+    def wait_for_a_write(self):
+        """At random times alone, nearly every kill would find an idle process."""
+        path, deadline = self.home / "ada/coach.db-wal", time.monotonic() + 0.3
+        before = stamps([path])
+        while stamps([path]) == before and time.monotonic() < deadline:
+            time.sleep(0.0003)
+        time.sleep(self.random.uniform(0, 0.006))
+
     def live(self, stop):
         chance = random.Random(self.random.random())
         while not stop.wait(0.03):
-            self.move_clock((25 if 7 <= self.now.hour < 21 else 200) * MINUTE)
+            self.move_clock((29 if 7 <= self.now.hour < 21 else 300) * MINUTE)
             for message in self.ntfy.messages()[self.seen :]:
                 self.seen += 1
                 choices = [each for each in message.get("actions", ()) if each["label"] in ANSWERS]
-                if choices and chance.random() < 0.5:
-                    action = chance.choice(choices + choices[1:2] * 3)
+                if choices and chance.random() < 0.4:
+                    action = chance.choice(choices + choices[1:2] * 6)
                     self.ntfy.tap(message, action["label"])
                     self.replies.add((int(action["body"].split(".")[0]), ANSWERS[action["label"]]))
             with suppress(requests.RequestException):
-                if chance.random() < 0.3:
+                if chance.random() < 0.1:
                     start = self.now - 3 * DAY
                     self.call("workout", {"minutes": 11, "start": start.isoformat()})
                     self.workouts.add(start)

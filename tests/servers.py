@@ -66,7 +66,7 @@ class Ntfy(Server):
 
     def start(self, *options):
         self._start(
-            *("serve", "--listen-http", f"127.0.0.1:{self.port}", "--log-level", "error"),
+            *("serve", "--listen-http", f"127.0.0.1:{self.port}", "--log-file", "log"),
             *("--cache-file", "cache.db", "--visitor-request-limit-exempt-hosts", "127.0.0.1"),
             *options,
         )

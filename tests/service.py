@@ -53,7 +53,8 @@ class Service:
         if self.process:
             self.process.kill()
             self.process.wait()
-            print(self.log)
+        if self.process and self.process.returncode:
+            print(self.log)  # for a test that failed
 
     @property
     def log(self):
