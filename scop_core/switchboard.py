@@ -27,7 +27,8 @@ class Shift:
 
     def __init__(self, ears: Sequence[Ear], is_brief: bool, on_live: Callable[[], None]) -> None:
         self.ears = ears
-        self.is_brief = is_brief  # `scop tick` only takes up what waits
+        self.is_last = False  # it was ended for good, and not to take up new settings
+        self._is_brief = is_brief  # `scop tick` only takes up what waits
         self.is_over = self._has_caught_up = False
         self._on_live = on_live
         self._on_end: list[Callable[[], object]] = []
@@ -37,15 +38,15 @@ class Shift:
         if not self._has_caught_up:
             self._has_caught_up = True
             self._on_live()
-        if self.is_brief:
+        if self._is_brief:
             self.is_over = True
 
     def on_end(self, interrupt: Callable[[], object]) -> None:
         """`interrupt` is called from another thread, to end a read that blocks."""
         self._on_end.append(interrupt)
 
-    def end(self) -> None:
-        self.is_over = True
+    def end(self, *, is_last: bool) -> None:
+        self.is_last, self.is_over = is_last and not self._is_brief, True
         for interrupt in self._on_end:
             with suppress(Exception):  # what it would interrupt may be over
                 interrupt()
@@ -80,7 +81,7 @@ class _Operator(threading.Thread):
         with self._news:
             self.ears, self._is_nudged = ears, True
             if self._shift:
-                self._shift.end()
+                self._shift.end(is_last=not ears)
             self._news.notify_all()
 
     def catch_up(self, seconds: float) -> None:

@@ -1,6 +1,7 @@
 """Today's plan or silence, and what became of each message. Looking never plans the day."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property
 from typing import Any
@@ -43,6 +44,16 @@ class TodayView:
             return self.decision.reason
         plan_at = self.coach.settings.timetable.times(self.day).plan_at
         return f"Today is not planned yet. That is due at {self._clock(plan_at)}."
+
+    @property
+    def outlook(self) -> str:
+        """The morning's reason, unless something has ended the day since."""
+        if self.decision and self.decision.drawn_dose:
+            with suppress(BrickFailure):
+                room = Room.left_by(self.coach.setup.bricks.shield, self.coach.today(self.now))
+                if any(cap.dose == 0 for cap in room.caps.values()):
+                    return f"No more reminders today, because {room.why_silent}."
+        return self.reason
 
     @property
     def next_reminder(self) -> datetime | None:

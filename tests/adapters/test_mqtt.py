@@ -48,9 +48,10 @@ class Hub:
     def press(self, key, now=None):
         button = self.component(key)
         template = jinja2.Template(button["command_template"])
-        self.publish(
-            button["command_topic"], template.render(utcnow=lambda: now or datetime.now(UTC))
-        )
+        payload = template.render(utcnow=lambda: now or datetime.now(UTC))
+        self.client.publish(
+            button["command_topic"], payload, button.get("qos", 0)
+        ).wait_for_publish(5)
 
     def publish(self, topic, payload, retain=False):
         self.client.publish(topic, payload, 1, retain).wait_for_publish(5)
@@ -82,6 +83,7 @@ def test_a_button_ends_the_day_and_the_sensors_follow(service, mosquitto, hub):
     hub.press("skip")
     wait_for(lambda: hub.sensor("next_reminder") == "None", seconds=5)
     assert service.fates() == ["sent", "cancelled", "cancelled"]
+    assert hub.sensor("plan") == "No more reminders today, because you said not today."
     hub.publish("scop/ada/workout", '{"minutes": 40, "sport": "run"}')
     wait_for(lambda: hub.sensor("week_progress") == "25", seconds=5)
     service.stop()
@@ -107,6 +109,7 @@ def test_requests_outlast_a_killed_service_and_a_restarted_broker(service, mosqu
     with closing(Hub(mosquitto.port)) as new_hub:
         new_hub.press("pause")
         wait_for(lambda: "Took a pause" in service.log)
+        wait_for(lambda: new_hub.sensor("paused_until") != "None")
     service.stop()
     stored = facts(service.home / "ada")
     assert [len(stored[table]) for table in ("replies", "workouts", "pauses")] == [1, 1, 1]

@@ -21,6 +21,7 @@ SENSORS: dict[str, dict[str, str]] = {
     "week_reminders": {"name": "Reminders this week", "icon": "mdi:bell"},
     "next_reminder": {"name": "Next reminder", "device_class": "timestamp"},
     "plan": {"name": "Plan", "icon": "mdi:calendar-today"},
+    "paused_until": {"name": "Paused until", "device_class": "date"},
     "health": {"name": "Health", "icon": "mdi:stethoscope", "entity_category": "diagnostic"},
     **{name: {"name": name.capitalize(), "icon": "mdi:gauge", **PERCENT} for name in DIMENSIONS},
 }
@@ -64,8 +65,10 @@ def device(person: str, topic: str) -> dict[str, Any]:
     return {
         "device": {"identifiers": [name], "name": f"SCOP {person}", "model": "Sport coach"},
         "origin": {"name": "SCOP", "sw_version": version("scop")},
-        "components": {k: {**v, "unique_id": f"{name}_{k}"} for k, v in components.items()},
-        "qos": 1,
+        # On each, as Home Assistant ignores a device's, and brokers keep no press at QoS 0.
+        "components": {
+            k: {**v, "qos": 1, "unique_id": f"{name}_{k}"} for k, v in components.items()
+        },
     }
 
 
@@ -76,7 +79,10 @@ def state(desk: Desk) -> dict[str, Any]:
     values: dict[str, Any] = dict.fromkeys(SENSORS) | {
         "risk": _percent(today.decision.p0 if today.decision else None),
         "next_reminder": today.next_reminder,
-        "plan": today.reason[:MAX_STATE_LENGTH],
+        "plan": today.outlook[:MAX_STATE_LENGTH],
+        "paused_until": max(
+            (p.last for p in desk.coach.pauses(today.day, today.day)), default=None
+        ),
         "health": (desk.coach.why_mute(desk.now) or ", ".join(problems) or "ok")[:MAX_STATE_LENGTH],
     }
     with suppress(BrickFailure):

@@ -63,7 +63,7 @@ class Listening:
             if self._ping:
                 raise
             return  # a fault only if the next try fails
-        if not self._shift.is_brief:
+        if self._shift.is_last:
             connection.publish(status, "offline", retain=True)
 
     def _take(self, message: MQTTMessage) -> None:
