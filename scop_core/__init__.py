@@ -28,6 +28,7 @@ from scop_core.dice import Dice
 from scop_core.ear import Ear
 from scop_core.errors import BrickFailure, ScopError, StoreFailure, Undelivered, suggest
 from scop_core.events import BeliefUpdated, DoseDrawn, ObservationReceived, PreSend, RiskComputed
+from scop_core.extras import require_extra
 from scop_core.home import write_private
 from scop_core.hookspecs import Serving, hookimpl
 from scop_core.household import Household
@@ -55,6 +56,7 @@ from scop_core.settings.model import Person, Settings
 from scop_core.settings.options import option
 from scop_core.settings.secrets import Secret
 from scop_core.settings.setup import read_toml
+from scop_core.settings.values import parse_zone
 from scop_core.shield import Cap, Room, ShieldRule, Verdict
 from scop_core.sources import (
     DateOrder,
@@ -71,7 +73,7 @@ from scop_core.sports import MULTISPORT, SPORTS, classify, plain_words
 from scop_core.store.codec import to_json
 from scop_core.store.workout_book import Tally
 from scop_core.switchboard import Shift
-from scop_core.timetable import DayTimes, Timetable
+from scop_core.timetable import WEEKDAYS, DayTimes, Timetable
 from scop_core.tracking import Refresh
 from scop_core.views.health import Health
 from scop_core.views.status import StatusView, belief_lines
@@ -88,6 +90,7 @@ __all__ = [
     "PAUSE_REASONS",
     "SPORTS",
     "TONES",
+    "WEEKDAYS",
     "Belief",
     "BeliefUpdated",
     "BrickFailure",
@@ -178,10 +181,12 @@ __all__ = [
     "option",
     "parse_minutes",
     "parse_number",
+    "parse_zone",
     "plain_words",
     "printable",
     "read_order",
     "read_toml",
+    "require_extra",
     "suggest",
     "to_json",
     "trial_letter",

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -19,6 +20,7 @@ from scop_core.home import (
     mark,
     write_private,
 )
+from scop_core.phrases import printable
 from scop_core.store import archive
 from scop_core.store.database import Database
 from scop_core.store.failures import Damaged, require_sound
@@ -27,6 +29,7 @@ from scop_core.store.failures import Damaged, require_sound
 @attrs.frozen
 class Restored:
     person: str
+    owner: str  # of the backup
     set_aside: Path | None  # where the files that it replaced are now
 
 
@@ -60,8 +63,13 @@ def prune(newest: Path, person: str, keep: int) -> None:
         path.unlink()
 
 
-def restore(source: Path, home: Home, person: str | None, now: datetime) -> Restored:
-    """Nothing is touched until the backup proves sound, and what it replaces is kept."""
+def restore(
+    source: Path, home: Home, person: str | None, now: datetime, confirm: Callable[[str], object]
+) -> Restored:
+    """Nothing is touched until the backup proves sound, and what it replaces is kept.
+
+    `confirm` is given a question, and raises to say no.
+    """
     home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".", dir=home.path) as scratch:
         # One level down, or the service would take the settings for a new person's.
@@ -69,16 +77,19 @@ def restore(source: Path, home: Home, person: str | None, now: datetime) -> Rest
         owner = archive.unpack(source, unpacked)
         _prepare(unpacked / DATABASE_FILE, source, now)
         name = person or owner
-        folder = home.path / name if name in home.people() else home.vacant_folder(name)
+        if (is_here := name in home.people()) and name != owner:
+            confirm(f"This backup is {printable(owner)}'s. Put it in place of {name}'s own data?")
+        folder = home.path / name if is_here else home.vacant_folder(name)
         folder.mkdir(mode=0o700, exist_ok=True)
         set_aside = _set_aside(folder, now)
+        archive.carry_receipts(folder / DATABASE_FILE, unpacked / DATABASE_FILE)
         archive.copy_database(unpacked / DATABASE_FILE, folder / DATABASE_FILE)
         for file in reversed(archive.TEXT_FILES):
             if (unpacked / file).exists():
                 write_private(folder / file, (unpacked / file).read_bytes())
             else:
                 (folder / file).unlink(missing_ok=True)
-    return Restored(name, set_aside)
+    return Restored(name, owner, set_aside)
 
 
 def _prepare(path: Path, source: Path, now: datetime) -> None:

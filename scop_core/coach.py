@@ -1,6 +1,6 @@
 """One person's coach: the public face of the store, the morning and the outbox."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import date, datetime, timedelta
 from os import PathLike
@@ -288,6 +288,19 @@ class Coach:
     def undo_pause(self, now: datetime) -> Pause:
         with self._transaction():
             return self._replies.undo_pause(as_utc(now))
+
+    def undo_last(self, now: datetime) -> Workout | Reply | Pause | None:
+        """Take back the latest log, reply, pause or resume. None if that was a deletion."""
+        undos: dict[str | None, Callable[[datetime], Workout | Reply | Pause | None]] = {
+            "workout": self.undo_log,
+            "reply": self.undo_reply,
+            "resume": self.undo_resume,
+            "pause": self.undo_pause,
+        }
+        with self._transaction():
+            if undo := undos.get(self._store.statements.last_told()):
+                return undo(now)
+        raise ScopError("There is nothing to undo.")
 
     def report(self, source: str, trouble: str | None, now: datetime) -> None:
         """For a host: what is wrong with something that it runs, or None once that works."""

@@ -13,6 +13,7 @@ from scop_core.phrases import clock_time, day_name, pause_text, workout_text
 from scop_core.records import PAUSE_REASONS, Pause, Reply
 from scop_core.replies import DONE_MINUTES, MAX_PAUSE_DAYS
 from scop_core.settings.values import one_of
+from scop_core.sports import classify
 from scop_core.timetable import DAY, MINUTE, WEEKDAYS
 from scop_core.views.today import fate_of
 from scop_core.when import parse_day, parse_when
@@ -62,7 +63,9 @@ class Desk:
         """By default, a workout that has just ended."""
         coach = self.coach
         minutes = Workout(self.now, DONE_MINUTES if minutes is None else minutes).minutes
-        start, is_rough = self.start(at) if at else (self._then - minutes * MINUTE, True)
+        start, is_rough = (
+            self.start(at, (minutes, sport)) if at else (self._then - minutes * MINUTE, True)
+        )
         start = start.replace(microsecond=0).astimezone(coach.settings.timezone)
         before = coach.workouts(start, start)
         workout = coach.log_workout(
@@ -84,14 +87,19 @@ class Desk:
         workout = self.coach.correct_workout(workout_id, self.now, **changes)
         return self._counted(f"It is now {workout_text(workout)}.", workout)
 
-    def start(self, at: str) -> tuple[datetime, bool]:
-        """And whether it is rough: a bare day means its noon, or the end of a workout then."""
+    def start(self, at: str, what: tuple[float, str] | None = None) -> tuple[datetime, bool]:
+        """And whether it is rough: a bare day means its noon, or the end of a workout then.
+
+        If the day has such a workout of just `what` minutes and sport, this is that one again.
+        """
         timetable = self.coach.settings.timetable
         when = parse_when(at, timetable, self._then)
         if isinstance(when, datetime):
             return when, False
         start = timetable.at(when, 12 * 60)
         for workout in self.coach.workouts(when, when):
+            if workout.precision == "rough" and what and _is_like(workout, *what):
+                return workout.start, True
             if workout.start <= start < workout.end < timetable.times(when).end:
                 start = workout.end
         return min(start, self._then) if when == self.coach.day_of(self._then) else start, True
@@ -101,9 +109,8 @@ class Desk:
         reply = self.coach.reply(message_id, answer, self.now, day=about, said_at=self.said_at)
         return Told(self._effect(reply), reply)
 
-    def undo_reply(self) -> Told:
-        reply = self.coach.undo_reply(self.now)
-        return Told(f'Took back "{reply.answer}" for {day_name(reply.day)}.')
+    def undo(self) -> Told:
+        return Told(took_back(self.coach.undo_last(self.now)))
 
     def press(self, token: str) -> Told:
         reply = self.coach.press(token, self.now, said_at=self.said_at)
@@ -161,8 +168,9 @@ class Desk:
                 return self._when_again(reply)
 
     def _paused(self, reply: Reply) -> str:
-        pauses = self.coach.pauses(reply.day, reply.day)
-        return f"Paused until {day_name(max((each.last for each in pauses), default=reply.day))}."
+        today = self.coach.day_of(self.now)
+        last = max((each.last for each in self.coach.pauses(reply.day, today)), default=date.min)
+        return f"Paused until {day_name(last)}." if last >= today else "That pause is over by now."
 
     def _when_again(self, later: Reply) -> str:
         messages = self.coach.messages(later.day, later.day)
@@ -172,6 +180,22 @@ class Desk:
             return f"Noted, but it will not come again: {reason or 'it has come already'}."
         again = clock_time(repeat.due, self.coach.settings.timezone)
         return f"The reminder will come again at {again}."
+
+
+def _is_like(workout: Workout, minutes: float, sport: str) -> bool:
+    is_same = (workout.minutes, workout.activity) == (minutes, classify(sport)[1])
+    return is_same and workout.source == "manual"
+
+
+def took_back(record: Workout | Reply | Pause | None) -> str:
+    match record:
+        case Workout():
+            return f"Took back {workout_text(record)}."
+        case Reply():
+            return f'Took back "{record.answer}" for {day_name(record.day)}.'
+        case Pause():
+            return f"Took back the pause {pause_text(record)}."
+    return "Took back the deletion."
 
 
 def split_words(words: Sequence[str]) -> tuple[float | None, str, str | None]:

@@ -11,9 +11,10 @@ import attrs
 
 from scop_core import clock
 from scop_core.channels import trial_letter
+from scop_core.clashes import clashes
 from scop_core.coach import Coach
 from scop_core.errors import PLUGIN_ERRORS, BrickFailure, ScopError, describe, redact
-from scop_core.home import DATABASE_FILE, LAST_BACKUP_FILE, SETTINGS_FILE, marked_at
+from scop_core.home import DATABASE_FILE, LAST_BACKUP_FILE, SETTINGS_FILE, Home, marked_at
 from scop_core.host import Host
 from scop_core.member import LAST_GOOD_FILE, read_setup
 from scop_core.morning import decide
@@ -37,6 +38,17 @@ class Finding:
     level: Level
     text: str
     fix: str = ""  # unless the text holds it
+
+
+def shared_channels(home: Home, host: Host) -> dict[str, list[Finding]]:
+    setups = []
+    for name in home.people():
+        with suppress(ScopError):  # which is a finding of its own
+            setups.append(read_setup(home.path / name / SETTINGS_FILE, host))
+    fix = "Give each their own topics or chat in settings.toml."
+    return {
+        name: [Finding("channels", "fault", text, fix)] for name, text in clashes(setups).items()
+    }
 
 
 def examine(folder: Path, host: Host, now: datetime, *, send: bool = False) -> Iterator[Finding]:
@@ -127,7 +139,7 @@ class _Examination:
         notifier, sends = setup.notifiers[label], self._send and label in setup.senders
         fix = "Check its options in the settings, and that this machine can reach it."
         if label in setup.broken:
-            return Finding(label, "fault", self._clean(setup.broken[label].cause), fix)
+            return Finding(label, "fault", self._clean(setup.broken[label].cause))
         probe = getattr(notifier, "probe", None)
         try:
             if probe and (its_time := probe()):
@@ -173,8 +185,8 @@ class _Examination:
             level: Level = "fault" if health.last_tick else "warning"
             return Finding("service", level, f"{health.stopped_text}.", fix)
         if why := self._coach.why_mute(self._now):
-            return Finding("service", "fault", f"It runs, but {why}.", "See the findings above.")
-        return Finding("service", "ok", "It is running.")
+            return Finding("service", "fault", f"It ticks, but {why}.", "See the findings above.")
+        return Finding("service", "ok", "It has ticked lately.")
 
     def _clean(self, text: str) -> str:
         return redact(text, self._coach.setup.secrets)

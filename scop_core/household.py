@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from typing import Self
 
+from scop_core.clashes import clashes
 from scop_core.ear import Ear
 from scop_core.errors import StoreFailure, redact
 from scop_core.home import Home
@@ -59,6 +60,9 @@ class Household:
                 self._members[name] = Member(self._home.path / name)
         changed = [name for name in list(self._members) if self._follow(name, retry)]
         if changed:
+            setups = (member.setup for member in self._members.values() if member.setup)
+            for text in dict.fromkeys(clashes(setups).values()):
+                log.warning("%s", text)
             # Only now, with everyone loaded, or a shared bot would take some for strangers.
             self._switchboard.connect((ear for v in self._ears.values() for ear in v), self._only)
 

@@ -9,11 +9,12 @@ import orjson
 
 from scop_core.desk import Desk, Told
 from scop_core.errors import ScopError
-from scop_core.lengths import parse_minutes
+from scop_core.lengths import parse_minutes, parse_number
 from scop_core.settings.options import fill, option
 from scop_core.workout import CLOCK_TOLERANCE
 
 MAX_ORDER_BYTES = 4096
+MAX_MINUTES = 720
 MAX_WAIT = timedelta(days=30)
 
 
@@ -26,14 +27,19 @@ class _Workout:
     minutes: Any = None  # phones' shortcuts often send numbers as text
     sport: str = ""
     start: str | None = None
-    load: float | None = None
-    heart_rate: float | None = None
+    load: Any = None
+    heart_rate: Any = None
 
     def __call__(self, desk: Desk) -> Told:
         if self.minutes is None:
             raise ScopError('the key "minutes" is missing. Add it.')
-        minutes = parse_minutes(str(self.minutes))
-        return desk.log(minutes, self.sport, self.start, self.load, self.heart_rate)
+        if (minutes := parse_minutes(str(self.minutes))) > MAX_MINUTES:
+            raise ScopError(
+                f"minutes: Over {MAX_MINUTES} looks like seconds. If not, use `scop log`."
+            )
+        figures = (self.load, self.heart_rate)
+        load, heart_rate = (None if each is None else parse_number(str(each)) for each in figures)
+        return desk.log(minutes, self.sport, self.start, load, heart_rate)
 
 
 @attrs.frozen

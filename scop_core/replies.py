@@ -46,9 +46,12 @@ class Replies:
             raise ScopError(
                 f"That message is too old to answer: it is from {day_name(message.day)}."
             )
+        is_tied = message_id is not None
         message_id, at = message.id if message else None, _not_before(message, at, now)
         day = message.day if message else _not_after(day or today, today)
-        for earlier in self._store.statements.replies(day, day):
+        # Said anew after a resume, Injured is news. A button that is pressed again never is.
+        is_news = answer == "injured" and not is_tied and not self._is_injured(day)
+        for earlier in () if is_news else reversed(self._store.statements.replies(day, day)):
             is_repeat = answer != "later" or (message and earlier.message_id == message_id)
             if earlier.answer == answer and is_repeat:
                 return earlier
@@ -122,6 +125,9 @@ class Replies:
         reply = statements.add_reply(day, "resume", None, now, now)
         statements.end_pauses(reply)
         return reply
+
+    def _is_injured(self, day: date) -> bool:
+        return any(pause.reason == "injury" for pause in self._store.statements.pauses(day, day))
 
     def _answered(self, message_id: int | None, day: date) -> Message | None:
         if message_id is None:

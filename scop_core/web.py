@@ -141,7 +141,8 @@ def _explain(error: Exception) -> ScopError:
     if isinstance(error, ValueError):
         return Unreachable("The service's address, or its token, is not well formed.")
     if isinstance(reason, exceptions.ConnectTimeoutError | exceptions.ProxyError):
-        return Unreachable(f"The service could not be reached ({type(reason).__name__}).")
+        cause = getattr(reason.__cause__, "strerror", None) or type(reason).__name__
+        return Unreachable(f"The service could not be reached ({cause}).")
     if re.search("CERTIFICATE_VERIFY_FAILED|WRONG_VERSION_NUMBER|RECORD_LAYER", str(reason)):
         return Unreachable("TLS could not start. Check the address, the certificate and the clock.")
     if isinstance(error, requests.Timeout | exceptions.TimeoutError):

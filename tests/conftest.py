@@ -15,6 +15,8 @@ from tests.service import Service
 from tests.stand_in import StandIn
 from tests.telegram import Telegram
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers, whose idle threads would spin
+
 
 def unavailable(reason):
     """CI has everything, so there a missing piece is a failure."""
@@ -69,6 +71,14 @@ def histories():
     if not (SHARED / "histories").is_dir():
         pytest.skip("the real histories in ../shared/data are absent")
     return sorted((SHARED / "histories").glob("*.csv"))
+
+
+@pytest.fixture(scope="session")
+def knmi():
+    """De Bilt, March 2013 to March 2017."""
+    for path in SHARED.glob("weather/*.gz"):
+        return path
+    pytest.skip("the KNMI weather in ../shared/data is absent")
 
 
 class Shell:

@@ -60,7 +60,7 @@ class Telegram:
             self.sent.append(fields)
         if method == "answerCallbackQuery":
             self.toasts.append(fields["text"])
-        return {"ok": True, "result": {"url": self.webhook}}
+        return {"ok": True, "result": {"url": self.webhook, "username": "Coach_bot"}}
 
     def _poll(self, fields):
         if self.webhook:

@@ -16,6 +16,7 @@ from scop_core.cli.main import scop
 from scop_core.host import Host
 from scop_core.settings.options import options_of
 from scop_core.settings.values import converter
+from scop_lab.command import lab
 from tests.helpers import DAY, MONDAY, ROOT, at, make_coach, open_coach, run_days
 from tests.service import add_person
 
@@ -40,6 +41,12 @@ def default_cell(field):
 
 def test_the_api_example_runs():
     assert run_examples("architecture").messages[0].kind == "reminder"
+
+
+def test_the_lab_example_runs_and_its_options_are_documented():
+    assert run_examples("lab").info == {"sent": True}
+    options = {p.opts[0] for command in lab.commands.values() for p in command.params}
+    assert {each for each in options if f"`{each}" not in PAGES["lab"]} == set()
 
 
 def test_the_plugin_examples_run(tmp_path, capsys):
@@ -133,6 +140,7 @@ def test_each_setting_is_documented_with_its_default(key):
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: f"{offer.kind}-{offer.name}")
 def test_each_brick_and_constant_is_documented(offer):
     page = PAGES[{"notifier": "channels", "tracker": "sources"}.get(offer.kind, "model")]
+    page = PAGES["lab"] if offer.plugin == "scop_lab" else page
     assert f"`{offer.name}`" in page
     for key, field in options_of(offer.item).items():
         if origin := field.metadata.get("origin"):

@@ -36,7 +36,17 @@ class Session:
     @cached_property
     def coach(self) -> Coach:
         root = click.get_current_context().find_root()
-        return root.with_resource(open_coach(self.folder / SETTINGS_FILE, self.host))
+        try:
+            setup = self.fresh_setup()
+        except ScopError as error:
+            has_fallback = self.home.people() and (self.folder / LAST_GOOD_FILE).exists()
+            note = (
+                " Until you fix it, the coach runs on the last good settings."
+                if has_fallback
+                else ""
+            )
+            raise ScopError(f"{error}{note}") from None
+        return root.with_resource(Coach(setup, self.host))
 
     def add_to_settings(self, table: str) -> None:
         """Append a TOML table, unless the settings would then be invalid."""
@@ -66,7 +76,7 @@ class Session:
                 coach = open_coach(self.folder / LAST_GOOD_FILE, self.host)
             except ScopError:
                 raise error from None
-            click.secho(f"{error} The last good settings were used.", fg="yellow", err=True)
+            click.secho(str(error), fg="yellow", err=True)
             return Desk(click.get_current_context().find_root().with_resource(coach), self.now)
 
 

@@ -3,7 +3,7 @@
 import click
 
 from scop_core.cli.session import Session, pass_session
-from scop_core.desk import PAUSE_DAYS
+from scop_core.desk import PAUSE_DAYS, took_back
 from scop_core.errors import ScopError
 from scop_core.phrases import day_name, pause_text, workout_text
 from scop_core.records import ANSWERS, PAUSE_REASONS
@@ -34,9 +34,10 @@ def log(
     if undo or delete:
         if words or at or correct or (undo and delete):
             raise ScopError("Give --undo alone, or --delete with an id from `scop workouts`.")
-        removed = desk.coach.delete_workout(delete, now) if delete else desk.coach.undo_log(now)
-        what = workout_text(removed) if removed else "the deletion"
-        click.echo(f"{'Deleted' if delete else 'Took back'} {what}.")
+        if delete:
+            click.echo(f"Deleted {workout_text(desk.coach.delete_workout(delete, now))}.")
+        else:
+            click.echo(took_back(desk.coach.undo_log(now)))
         return
     told = desk.correct(correct, words, at) if correct else desk.log_words(words, at)
     click.echo(told.text)
@@ -56,7 +57,7 @@ def reply(
     """Answer today's last reminder, or speak before one comes."""
     desk = session.desk
     if undo:
-        click.echo(desk.undo_reply().text)
+        click.echo(took_back(desk.coach.undo_reply(desk.now)))
     elif answer is None:
         raise ScopError(f"Give an answer: {', '.join(ANSWERS)}.")
     else:

@@ -1,5 +1,6 @@
 """`scop doctor`, `backup`, `restore` and `export`. Each loads its work only when it runs."""
 
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -22,14 +23,17 @@ def doctor(session: Session, send: bool, as_json: bool) -> None:
     """Check all that the coach depends on, and say how to fix what is wrong."""
     import logging
 
-    from scop_core.doctor import examine
+    from scop_core.doctor import examine, shared_channels
 
     logging.getLogger("scop").setLevel(logging.ERROR)  # each problem is printed below
-    findings = []
+    findings, shared = [], shared_channels(session.home, session.host)
     for name in session.names():
         if not as_json:
             heading(name)
-        for finding in examine(session.home.path / name, session.host, session.now, send=send):
+        for finding in chain(
+            shared.get(name, ()),
+            examine(session.home.path / name, session.host, session.now, send=send),
+        ):
             findings.append({"person": name, **plain(finding)})
             if not as_json:
                 level = click.style(f"{finding.level:<7}", fg=_COLOURS[finding.level])
@@ -72,13 +76,21 @@ def backup(session: Session, target: Path | None, keep: int | None, as_json: boo
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before replacing another person.")
 @pass_session
-def restore(session: Session, file: Path) -> None:
+def restore(session: Session, file: Path, yes: bool) -> None:
     """Put a backup back, in this home or a new one. What it replaces is kept."""
     from scop_core import backups
 
-    restored = backups.restore(file, session.home, session.person, session.now)
+    def confirm(question: str) -> bool:
+        return yes or click.confirm(question, abort=True)
+
+    restored = backups.restore(file, session.home, session.person, session.now, confirm)
     click.echo(f"Restored {restored.person}. Reminders start again tomorrow.")
+    if restored.owner != restored.person and restored.owner in session.home.people():
+        click.echo(
+            f"They have {restored.owner}'s channels too. Give them their own in settings.toml."
+        )
     if restored.set_aside:
         click.echo(f"What was there before is in {restored.set_aside}")
 

@@ -55,16 +55,17 @@ def with_secrets(
 ) -> dict[str, Any]:
     """The table, with its secrets fetched. Each joins `found` before anything can quote it."""
 
-    def fetch(value: object) -> object:
+    def fetch(key: str, value: object) -> object:
         if isinstance(value, list):
-            return list(map(fetch, value))
-        secret = Secret.written_as(value, folder)
+            return [fetch(key, each) for each in value]
+        secret = Secret.written_as(key, value, folder)
         found.extend([secret] if secret else [])
         return secret or value
 
     types = {key: (field.type, *get_args(field.type)) for key, field in options_of(cls).items()}
     return {
-        key: fetch(value) if Secret in types.get(key, ()) else value for key, value in table.items()
+        key: fetch(key, value) if Secret in types.get(key, ()) else value
+        for key, value in table.items()
     }
 
 

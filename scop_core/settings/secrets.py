@@ -1,6 +1,7 @@
 """Options such as tokens, written in the settings or kept outside them."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
@@ -30,22 +31,23 @@ class Secret:
         return "[secret]"
 
     @classmethod
-    def written_as(cls, value: object, folder: Path | None) -> Self | None:
+    def written_as(cls, key: str, value: object, folder: Path | None) -> Self | None:
         """None if the value is in no form that a secret has."""
         match list(value.items()) if isinstance(value, Mapping) else value:
             case str(text):
                 return cls(text)
             case [("env", str(name))]:
                 text = os.environ.get(name, "").strip()
-                # The name is not quoted, in case the secret itself was put there.
-                return cls(text, None if text else "The variable that env names is not set here.")
+                # Anything else may be the secret itself, put there by mistake.
+                shown = name if re.fullmatch("[A-Z_][A-Z0-9_]*", name) else "that env names"
+                return cls(text, None if text else f"{key}: The variable {shown} is not set here.")
             case [("file", str(name))]:
                 path = (folder or Path()) / os.path.expandvars(os.path.expanduser(name))  # noqa: PTH111
                 try:
                     return cls(_read(path), file=path)
                 except (OSError, ValueError) as error:
                     cause = getattr(error, "strerror", "It is not a short text in UTF-8")
-                    return cls("", f"The secret's file could not be read: {cause}.", path)
+                    return cls("", f"{key}: {path} could not be read: {cause}.", path)
         return None
 
 

@@ -58,7 +58,7 @@ def _secret(value: object) -> Secret:
     return value if isinstance(value, Secret) else Secret(value)
 
 
-def _zone(value: object) -> ZoneInfo:
+def parse_zone(value: object) -> ZoneInfo:
     name = _text(value)
     try:
         return ZoneInfo(name)
@@ -167,7 +167,7 @@ _register(bool, _exactly(bool, "true or false"), bool)
 _register(float, lambda value: float(_number(value)), float)
 _register(Path, lambda value: Path(value).expanduser(), str)
 _register(Secret, _secret, repr)
-_register(ZoneInfo, _zone, str)
+_register(ZoneInfo, parse_zone, str)
 _register(time, _time, lambda value: clock_text(minute_of(value)))
 _register(Window, parse_window, _window_table)
 _register(WeeklySlot, _slot, _slot_text)

@@ -1,11 +1,11 @@
-"""A backup's format: a zip of one person's database, settings and wording."""
+"""A backup's format: a zip of one person's database, settings, wording and policy."""
 
 import json
 import shutil
 import sqlite3
 import zipfile
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +14,7 @@ from scop_core.home import DATABASE_FILE, SETTINGS_FILE, writing_privately
 from scop_core.store.failures import explain, require_sound
 
 MANIFEST = "backup.json"
-TEXT_FILES = (SETTINGS_FILE, "wording.toml")
+TEXT_FILES = (SETTINGS_FILE, "wording.toml", "policy.json")
 MAX_BYTES = {MANIFEST: 10_000, **dict.fromkeys(TEXT_FILES, 1_000_000), DATABASE_FILE: 2_000_000_000}
 
 
@@ -27,6 +27,18 @@ def copy_database(source: Path, target: Path) -> None:
     except sqlite3.Error as error:
         is_at_source = error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
         raise explain(error, source if is_at_source else target) from error
+
+
+def carry_receipts(source: Path, target: Path) -> None:
+    """Or a broker would hand over again what was heard after the backup, and perhaps undone."""
+    if source.exists():
+        with (
+            closing(sqlite3.connect(target)) as db,
+            suppress(sqlite3.Error),
+            db,
+        ):  # it may have none
+            db.execute("attach ? as old", [str(source)])
+            db.execute("insert or ignore into receipts select id, at from old.receipts")
 
 
 def write(folder: Path, target: Path) -> None:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from scop_core.records import Message, Pause, PauseReason, Reply
 from scop_core.store.database import Database
 from scop_core.timetable import DAY
+from scop_core.workout import BY_HAND
 
 
 class Statements:
@@ -33,6 +34,20 @@ class Statements:
     def last_reply(self, *, resume: bool) -> Reply | None:
         newest = self._replies("(answer = 'resume') = ? order by id desc limit 1", resume)
         return next(iter(newest), None)
+
+    def last_told(self) -> str | None:
+        """Which the person's last act was: a "workout" by hand, "reply", "resume" or "pause"."""
+        kind: str | None = self._db.value(
+            f"""select kind from (
+                select 'workout' as kind, recorded_at from workouts
+                    where source in {BY_HAND} and removed_at is null and deleted_at is null
+                union all select iif(answer = 'resume', answer, 'reply'), recorded_at from replies
+                    where removed_at is null
+                union all select 'pause', recorded_at from pauses
+                    where started_by is null and removed_at is null
+            ) order by recorded_at desc limit 1"""
+        )
+        return kind
 
     def add_pause(
         self, first: date, last: date, reason: PauseReason, now: datetime, reply: Reply | None

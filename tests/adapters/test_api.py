@@ -78,12 +78,17 @@ def test_health_fails_when_the_coach_is_not_at_work(scop, call):
 def test_each_request_can_be_repeated(scop, call):
     run = {"minutes": "1h05", "sport": "Trail run", "start": "2027-01-03T18:30:00+01:00"}
     for _ in range(2):
-        assert call("workout", run | {"heart_rate": 150, "load": None})["record"]["minutes"] == 65
+        assert call("workout", run | {"heart_rate": "150", "load": None})["record"]["minutes"] == 65
         assert "again at 10:00" in call("reply", {"answer": "later", "message": 1})["text"]
-    for path, body in [("workout", {"minutes": 20}), ("pause", {"days": 2}), ("resume", b"")]:
+    for path, body in [
+        ("workout", {"minutes": 9, "start": "friday"}),
+        ("workout", {"minutes": 20}),
+        ("pause", {"days": 2}),
+        ("resume", b""),
+    ]:
         assert call(path, body)["record"] == call(path, body)["record"]
     stored = facts(scop.home / "ada")
-    assert [each["heart_rate"] for each in stored["workouts"]] == [150, None]
+    assert [each["heart_rate"] for each in stored["workouts"]] == [None, 150, None]
     assert [each["answer"] for each in stored["replies"]] == ["later", "resume"]
 
 
@@ -96,6 +101,7 @@ def test_each_request_can_be_repeated(scop, call):
         ("workout", [30], 400, "JSON object"),
         ("workout", {}, 400, '"minutes" is missing'),
         ("workout", {"minutes": True}, 400, "not a length"),
+        ("workout", {"minutes": 2700}, 400, "looks like seconds"),
         ("workout", {"minute": 30}, 400, 'Did you mean "minutes"'),
         ("workout", {"minutes": 30, "person": "bob"}, 400, 'unknown key "person"'),
         ("workout", {"minutes": 30, "start": "2031-01-01T10:00Z"}, 400, "in the future"),

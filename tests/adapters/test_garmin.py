@@ -7,9 +7,9 @@ from urllib.parse import parse_qs
 import garminconnect.client
 import pytest
 
-from scop_adapters import extras
 from scop_adapters.garmin import account
 from scop_adapters.garmin.tracker import PAGE
+from scop_core import extras
 from tests.helpers import DAY, HOUR, MONDAY, ROOT, TUESDAY, at, open_coach, run, run_days
 from tests.stand_in import HANG, Status
 

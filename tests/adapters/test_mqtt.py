@@ -178,7 +178,7 @@ def test_a_login_over_tls(scop, mosquitto):
 
 
 def test_a_missing_extra_gives_its_install_command(scop, monkeypatch):
-    monkeypatch.setattr("scop_adapters.extras.find_spec", lambda _: None)
+    monkeypatch.setattr("scop_core.extras.find_spec", lambda _: None)
     add_person(scop.home, notifiers={"mqtt": {"host": "127.0.0.1"}, "console": True})
     output = scop("tick", fails=True)
     assert ("[mqtt]" in output, "[ada] " in output) == (True, True)

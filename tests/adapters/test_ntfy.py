@@ -84,6 +84,21 @@ def test_a_reply_that_was_undone_does_not_come_back_from_the_cache(scop, ntfy, r
     assert scop.json("workouts") == []
 
 
+def test_nor_does_it_after_a_restore(scop, ntfy, reminder, tmp_path):
+    scop("backup", tmp_path / "ada.zip")
+    ntfy.tap(reminder, "Done")
+    for words in (["tick"], ["reply", "--undo"], ["restore", tmp_path / "ada.zip"], ["tick"]):
+        scop(*words)
+    assert scop.json("workouts") == []
+
+
+def test_two_people_on_one_topic_are_told(scop, ntfy, reminder, caplog):
+    add_person(scop.home, "bob", notifiers=ntfy.settings("ada"))
+    scop("tick")
+    assert "ada and bob share" in caplog.text
+    assert scop("doctor", fails=True).count("ada and bob share") == 2
+
+
 def test_junk_and_another_persons_token_are_refused_once(scop, ntfy, reminder, caplog):
     add_person(scop.home, "bob", notifiers=ntfy.settings("bob"))
     scop("tick")
@@ -145,7 +160,8 @@ def test_a_locked_server_and_buttons_that_never_hold_the_coachs_token(scop, ntfy
         *("--auth-access", "coach:ada-*:rw,button:ada-replies-secret:wo"),
         *("--auth-tokens", f"coach:{COACH_TOKEN},button:{BUTTON_TOKEN}"),
     )
-    add_person(scop.home, notifiers=ntfy.settings())
+    add_person(scop.home)
+    assert "Set token" in scop("ntfy", "--server", ntfy.url, fails=True)
     assert "Set token" in scop("doctor", fails=True)
     add_person(scop.home, notifiers=ntfy.settings(token=COACH_TOKEN))
     assert "See button_token" in scop("doctor", fails=True)
@@ -200,9 +216,10 @@ def test_init_makes_topics_shows_a_qr_code_and_sends_a_test(scop, ntfy):
 
 def test_a_server_that_is_down_at_init_can_be_tried_again(scop, ntfy):
     output = scop("init", "ada", "--timezone", "UTC", typed=f"\n\n\n\n\n{ntfy.url}\ny\n")
-    assert "run `scop ntfy` again" in output
+    assert ("nothing was saved" in output, "█" in output) == (True, False)
     ntfy.start()
-    assert "test message is waiting" in scop("ntfy")
+    for words in (["--server", ntfy.url, "--own"], []):
+        assert "test message is waiting" in scop("ntfy", *words)
     with Coach.open(scop.home / "ada") as coach:
         assert not coach.setup.is_discreet
 

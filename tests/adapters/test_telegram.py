@@ -8,7 +8,7 @@ import pytest
 from scop_adapters.telegram.notifier import TelegramNotifier
 from scop_core.testing import check_brick
 from scop_core.testing.checks import AWKWARD_TEXT
-from tests.helpers import DAY, HOUR, MONDAY, clock, facts, make_coach, run_days, wait_for
+from tests.helpers import DAY, HOUR, MINUTE, MONDAY, clock, facts, make_coach, run_days, wait_for
 from tests.service import add_person
 from tests.stand_in import HANG_UP
 from tests.telegram import TOKEN, error
@@ -23,6 +23,7 @@ def chat(scop, telegram):
     scop("tick")
 
     def say(text):
+        scop.now += MINUTE
         telegram.type(text, scop.now)
         scop("tick")
         return telegram.texts()[-1]
@@ -102,6 +103,7 @@ def test_in_a_group_only_the_person_is_heard(scop, telegram):
     telegram.tap(telegram.sent[0], "Done", user=12)
     telegram.type("/pause", scop.now, chat_id=11)
     telegram.type("see you at six", scop.now, chat_id=-100, user=11)
+    telegram.type("/pause@other_bot", scop.now, chat_id=-100, user=11)
     telegram.type("/skip@coach_bot", scop.now, chat_id=-100, user=11)
     scop("tick")
     assert telegram.texts(-100)[1:] == ["No more reminders on Monday 4 January 2027."]
@@ -118,6 +120,9 @@ def test_commands(scop, chat):
     assert "to Wednesday 6 January 2027 (break)" in chat("/pause until wednesday")
     assert "Get well soon" in chat("/injured")
     assert 'Took back "injured"' in chat("/undo")
+    assert "Took back the pause" in chat("/undo")
+    chat("/log 450 ride friday")
+    assert "Took back 450 minutes" in chat("/undo")
     assert "/log" in chat("hello")
 
 

@@ -83,6 +83,16 @@ def test_a_restore_repeats_no_reminder_and_keeps_what_it_replaces(scop, saved):
     assert facts(scop.home / "ada") == before
 
 
+def test_it_asks_before_it_replaces_someone_else(scop, saved):
+    add_person(scop.home, "bob")
+    assert "This backup is ada's" in scop(
+        "--person", "bob", "restore", saved, typed="n", fails=True
+    )
+    assert facts(scop.home / "bob")["decisions"] == []
+    assert "ada's channels too" in scop("--person", "bob", "restore", saved, "--yes")
+    assert facts(scop.home / "bob") == facts(scop.home / "ada")
+
+
 def test_the_running_service_takes_up_a_restore(service, tmp_path):
     service.add()
     token = service.command("token").strip()

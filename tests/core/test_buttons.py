@@ -106,6 +106,17 @@ def test_injured_pauses_and_the_questions_button_resumes_only_once():
     assert coach.pauses(friday) == [pause]
 
 
+def test_injured_said_anew_after_a_resume_pauses_but_its_old_button_does_not():
+    (coach, phone), now = reminded(phone=Channel()), at(MONDAY, "10:00")
+    for _ in range(2):
+        coach.press(token(phone.received[0], "injured"), now)
+        pauses = coach.pauses(TUESDAY)
+        coach.resume(now)
+    assert pauses == []
+    assert coach.reply(None, "injured", now) == coach.reply(None, "injured", now)
+    assert [pause.reason for pause in coach.pauses(TUESDAY)] == ["injury"]
+
+
 def test_too_much_about_yesterday_lowers_todays_plan_at_once():
     coach, phone = reminded("09:00", "12:00", "15:00", phone=Channel())
     run(coach, at(MONDAY, "09:01"), at(TUESDAY, "09:30"))

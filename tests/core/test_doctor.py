@@ -100,7 +100,7 @@ def test_a_secret_can_be_kept_elsewhere_and_is_still_masked(scop, stand_in, monk
     add_person(scop.home, notifiers={"apprise": {"urls": [forms[place]]}, "console": True})
     assert "[ada] " in scop("tick")
     assert "Logged" in scop("log", "--at", "yesterday")
-    advice = "not set here" if place == "env" else "could not be read"
+    advice = "urls: The variable HOOK is not set" if place == "env" else "could not be read"
     assert advice in troubles(scop)['notifier "apprise"']
     monkeypatch.setenv("HOOK", url)
     monkeypatch.setenv("KEYS", str(scop.home / "ada"))

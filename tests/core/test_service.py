@@ -1,8 +1,6 @@
 """The real `scop run`, on the real clock."""
 
-from datetime import datetime
-from time import sleep
-from zoneinfo import ZoneInfo
+from datetime import UTC, datetime, timedelta
 
 from scop_core import Coach
 from tests.helpers import (
@@ -15,42 +13,47 @@ from tests.helpers import (
     wait_for,
     write_settings,
 )
-from tests.service import daytime_zone
 
-
-def due_now(reminders):
-    """Classic settings whose window holds just these reminders, a minute apart, from now."""
-    if datetime.now().second > 45:
-        sleep(61 - datetime.now().second)
-    now = datetime.now(ZoneInfo(daytime_zone()))
-    return {
-        "timezone": daytime_zone(),
-        "window": f"{now:%H:%M}-{now + reminders * MINUTE:%H:%M}",
-        "rest_days": [],
-        "spacing_minutes": 1,
-        "policy": {"floor_one_at": 0, "floor_two_at": 0},
-        "shield": {"ramp": False},
-    }
+SKIPPING = """
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from scop_core import clock
+skips = Path(__file__).with_name("skip an hour")
+clock.utc_now = lambda: datetime.now(UTC) + timedelta(hours=skips.exists())
+"""
 
 
 def test_a_reminder_arrives_by_mail_and_a_workout_turns_the_next_into_praise(service, mailpit):
     mailpit.start()
-    write_settings(
-        service.home / "ada", due_now(2) | {"notifiers": {"apprise": {"urls": [mailpit.url]}}}
-    )
+    service.add(notifiers={"apprise": {"urls": [mailpit.url]}})
+    (service.home / "plugins/skipping.py").write_text(SKIPPING)
     service.start()
-    wait_for(mailpit.mails)
+    wait_for(lambda: "Sent reminder" in service.log)
     service.command("log", "30", "run")
-    wait_for(lambda: len(mailpit.mails()) == 2, seconds=70)
+    (service.home / "plugins/skip an hour").touch()
+    (service.home / "ada/settings.toml").touch()  # which wakes it
+    wait_for(lambda: len(mailpit.mails()) == 2)
     service.stop()
     with Coach.open(service.home / "ada") as coach:
-        messages = coach.messages()
+        messages = coach.messages()[:2]
     assert [(m.kind, m.status) for m in messages] == [
         ("reminder", "sent"),
         ("congratulation", "sent"),
     ]
     assert [mail["Text"].strip() for mail in mailpit.mails()] == [m.text for m in messages]
     assert "example.org" not in service.log
+
+
+def test_it_wakes_by_itself_when_a_reminder_is_due(service):
+    service.add(later_minutes=1, spacing_minutes=1)
+    due = datetime.now(UTC) + timedelta(seconds=4)
+    with Coach.open(service.home / "ada") as coach:
+        (reminder,) = coach.tick(due - 2 * MINUTE)
+        coach.reply(reminder.id, "later", due - MINUTE)
+    service.start()
+    wait_for(lambda: "Sent reminder" in service.log)
+    with Coach.open(service.home / "ada") as coach:
+        assert coach.messages()[1].sent_at >= due
 
 
 def test_the_service_follows_the_home_and_stops_cleanly(service):
@@ -63,7 +66,7 @@ def test_the_service_follows_the_home_and_stops_cleanly(service):
     )
     write_settings(service.home / "ada", {"timezone": "Asia/Tokyo", "max_per_day": 0})
     wait_for(lambda: "ada: Coaching, in Asia/Tokyo" in service.log)
-    write_settings(service.home / "bob", due_now(1))
+    service.add("bob")
     wait_for(lambda: "[bob] " in service.log)
     service.stop()
     assert service.log.endswith("Stopped.\n")

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from scop_adapters.extras import require_extra
-from scop_core import NeedsLogin, ScopError, TryLater, write_private
+from scop_core import NeedsLogin, ScopError, TryLater, require_extra, write_private
 
 TOKEN_FILE = "garmin-tokens.json"
 LOCK_SECONDS = 120

@@ -7,7 +7,6 @@ import attrs
 
 from scop_adapters import plans
 from scop_adapters.activities import convert, faults_in, from_garmin, workouts_in
-from scop_adapters.extras import require_extra
 from scop_adapters.garmin.account import Call, session
 from scop_core import (
     Context,
@@ -19,6 +18,7 @@ from scop_core import (
     Sync,
     TryLater,
     Workout,
+    require_extra,
 )
 
 PAGE = 100

@@ -53,7 +53,7 @@ class Connection:
 
     def open(self, will: tuple[str, str] | None = None) -> None:
         options, client = self._options, self._client
-        properties = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
+        properties = Properties(PacketTypes.CONNECT)
         properties.SessionExpiryInterval = SESSION_SECONDS * self._keeps_session
         properties.MaximumPacketSize = MAX_PACKET_BYTES
         client.username_pw_set(

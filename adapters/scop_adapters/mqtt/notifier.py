@@ -6,8 +6,18 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from scop_adapters.extras import require_extra
-from scop_core import Letter, Person, ScopError, Secret, Shift, Undelivered, option, to_json, web
+from scop_core import (
+    Letter,
+    Person,
+    ScopError,
+    Secret,
+    Shift,
+    Undelivered,
+    option,
+    require_extra,
+    to_json,
+    web,
+)
 
 if TYPE_CHECKING:
     from scop_adapters.mqtt.connection import Connection
@@ -44,6 +54,10 @@ class MqttNotifier:
                 raise ValueError(f'{key}: Write a topic with no "+", "#" or last "/".')
         if self.password and not self.username:
             raise ValueError("username: Give it, as there is a password.")
+
+    @property
+    def addresses(self) -> list[object]:
+        return [(self.host, self.port, self.topic)]
 
     def check(self) -> None:
         require_extra("mqtt", "paho")

@@ -7,17 +7,17 @@ from urllib.parse import urlsplit
 
 import click
 
-from scop_core import ScopError, Undelivered, trial_letter
+from scop_core import ScopError, Secret, Undelivered, trial_letter
 from scop_core.cli import Session, heading, pass_session
 
 if TYPE_CHECKING:
     from scop_adapters.ntfy.notifier import NtfyNotifier
 
 TABLE = """[notifiers.ntfy]
-server = {server}
-topic = "scop-{topic}"  # whoever knows it can read your reminders
-reply_topic = "scop-{reply_topic}"
-own_server = {own}  # unless it is true, messages hold no personal facts
+server = {}
+topic = {}  # whoever knows it can read your reminders
+reply_topic = {}
+own_server = {}  # unless it is true, messages hold no personal facts
 """
 
 
@@ -27,22 +27,34 @@ own_server = {own}  # unless it is true, messages hold no personal facts
 @pass_session
 def ntfy(session: Session, server: str | None, own: bool) -> None:
     """Get reminders on your phone: make topics, show how to subscribe, and send a test."""
-    notifier = _configured(session)
-    if notifier is None:
-        _add(session, server, own)
-        notifier = _configured(session)
-    elif server or own:
+    from scop_adapters.ntfy.notifier import PUBLIC_SERVER, NeedsToken
+
+    if (notifier := _configured(session)) and (server or own):
         raise ScopError("ntfy is set up already. Change server or own_server in settings.toml.")
-    if notifier is None:
-        raise ScopError("ntfy is turned off in settings.toml. Turn it on there.")
-    _show(notifier)
+    is_new, failure = notifier is None, None
+    notifier = notifier or _ask(server, own)
     try:
         notifier.send(trial_letter(session.now))
     except (Undelivered, ScopError) as error:
-        raise ScopError(
-            f"The test message failed. {error} Check [notifiers.ntfy] in settings.toml, then run "
-            "`scop ntfy` again."
-        ) from None
+        if is_new and notifier.server != PUBLIC_SERVER and not isinstance(error, NeedsToken):
+            raise ScopError(
+                f"The test message to {notifier.server.replace('://', ' at ')} failed, so nothing "
+                f"was saved. {error} Check the address, and run `scop ntfy` again."
+            ) from None
+        failure = error
+    if is_new:
+        values = (
+            notifier.server,
+            notifier.topic.value,
+            notifier.reply_topic.value,
+            notifier.own_server,
+        )
+        session.add_to_settings(
+            TABLE.format(*(json.dumps(each, ensure_ascii=False) for each in values))
+        )
+    _show(notifier)
+    if failure:
+        raise ScopError(f"The test message failed. {failure} Then run `scop ntfy` again.")
     click.echo("A test message is waiting there.")
 
 
@@ -56,15 +68,18 @@ def _configured(session: Session) -> "NtfyNotifier | None":
     return next((each for each in setup.notifiers.values() if isinstance(each, NtfyNotifier)), None)
 
 
-def _add(session: Session, server: str | None, own: bool) -> None:
-    from scop_adapters.ntfy.notifier import PUBLIC_SERVER
+def _ask(server: str | None, own: bool) -> "NtfyNotifier":
+    from scop_adapters.ntfy.notifier import PUBLIC_SERVER, NtfyNotifier
 
     if server is None:
         server = str(click.prompt("ntfy server", PUBLIC_SERVER)).strip()
         own = own or (server != PUBLIC_SERVER and click.confirm("Do you run it yourself?"))
-    topics = {key: secrets.token_hex(12) for key in ("topic", "reply_topic")}
-    address = json.dumps(server if "://" in server else f"https://{server}", ensure_ascii=False)
-    session.add_to_settings(TABLE.format(server=address, own=json.dumps(own), **topics))
+    topic, reply_topic = (Secret(f"scop-{secrets.token_hex(12)}") for _ in range(2))
+    address = server if "://" in server else f"https://{server}"
+    try:
+        return NtfyNotifier(server=address, topic=topic, reply_topic=reply_topic, own_server=own)
+    except ValueError as error:
+        raise ScopError(str(error)) from None
 
 
 def _show(notifier: "NtfyNotifier") -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from scop_adapters.addresses import server_address
-from scop_core import Button, Letter, ScopError, Secret, Shift, web
+from scop_core import Button, Letter, ScopError, Secret, Shift, Undelivered, web
 
 PUBLIC_SERVER = "https://ntfy.sh"
 MAX_TEXT_BYTES = 4000  # ntfy refuses 4,096
@@ -21,6 +21,10 @@ LOW_PRIORITY, USUAL_PRIORITY = 2, 3  # low makes no sound
 # All of the cache, each time: an id that the server has forgotten would replay it anyway.
 SINCE = "720h"
 PROBE = "probe"
+
+
+class NeedsToken(Undelivered):
+    pass
 
 
 @attrs.frozen(kw_only=True)
@@ -55,6 +59,10 @@ class NtfyNotifier:
         """A server allows each address only 30 subscriptions, but any number of topics in one."""
         return f"{self.server} {_bearer(self.token)}"
 
+    @property
+    def addresses(self) -> list[object]:
+        return [(self.server, topic.value) for topic in (self.topic, self.reply_topic)]
+
     def send(self, message: Letter) -> None:
         body = {
             "topic": self.topic.value,
@@ -65,7 +73,9 @@ class NtfyNotifier:
         }
         data = json.dumps(body, ensure_ascii=False).encode()  # escapes would outgrow its limit
         response = web.deliver(f"{self.server}/", data=data, headers=_bearer(self.token))
-        web.require_delivery(response, "Check token." if response.status in (401, 403) else "")
+        if response.status in (401, 403):
+            raise NeedsToken("The server refused access. Set token.", retry=False)
+        web.require_delivery(response)
         _require_ntfy(response.json())
 
     def probe(self) -> datetime | None:

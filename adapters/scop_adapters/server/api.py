@@ -24,6 +24,7 @@ from scop_core import (
 
 LABEL = "API"
 MAX_PER_MINUTE = 600  # requests, for each person
+NO_TOKEN = "Send a token from `scop token`, as the header Authorization: Bearer TOKEN."
 VIEWS: dict[str, type[TodayView | StatusView | Health]] = {
     "today": TodayView,
     "status": StatusView,
@@ -74,7 +75,7 @@ def _bearer(household: Household) -> Ear:
     token = token.strip() if scheme.lower() == "bearer" else ""
     ear = household.ear(claimed_owner(token) or "", LABEL)
     if ear is None or not Tokens(ear.folder).accepts(token):
-        abort(401, "Send a token from `scop token`, as the header Authorization: Bearer TOKEN.")
+        abort(401, "That token is wrong, or revoked." if token else NO_TOKEN)
     return ear
 
 

@@ -3,6 +3,7 @@
 import logging
 import socket
 import threading
+from functools import partial
 from typing import Any
 
 from waitress.server import create_server
@@ -42,3 +43,4 @@ def start(serving: Serving) -> None:
     for name in serving.household.members:
         if ear := serving.household.ear(name, LABEL):
             ear.report(trouble)
+            serving.on_stop(partial(ear.report, None))  # the port's owner may be another `scop run`

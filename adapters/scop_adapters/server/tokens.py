@@ -10,7 +10,7 @@ from pathlib import Path
 
 import attrs
 
-from scop_core import ScopError, suggest, write_private
+from scop_core import ScopError, write_private
 
 TOKENS_FILE = "api-tokens.json"
 
@@ -41,7 +41,7 @@ class Tokens:
     def revoke(self, name: str) -> None:
         hashes = self._read()
         if hashes.pop(name, None) is None:
-            raise ScopError(f'You have no token "{name}". {suggest(name, hashes)}')
+            raise ScopError(f'You have no token "{name}". `scop token --list` shows yours.')
         self._write(hashes)
 
     def accepts(self, token: str) -> bool:

@@ -14,7 +14,7 @@ COMMANDS = {
     "pause": "stop reminders, as in /pause illness 5, for 5 days",
     "resume": "end a pause",
     "skip": "not today, even before a reminder comes",
-    "undo": "take back your last reply",
+    "undo": "take back your last log, reply or pause",
 }
 HELP = "\n".join(f"/{name}: {summary}" for name, summary in COMMANDS.items())
 MENU = [{"command": name, "description": summary} for name, summary in COMMANDS.items()]
@@ -36,7 +36,7 @@ def run(text: str, desk: Desk) -> Told:
         case "/resume", []:
             return desk.resume()
         case "/undo", []:
-            return desk.undo_reply()
+            return desk.undo()
         case _, [] if name.startswith("/") and name[1:] in ANSWERS:
             return desk.reply(name[1:])
     return Told(HELP)

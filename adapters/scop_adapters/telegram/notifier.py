@@ -38,6 +38,10 @@ class TelegramNotifier:
         return f"{self.server} {self.token.value}"
 
     @property
+    def addresses(self) -> list[object]:
+        return [(self.line, self.chat_id, self.user_id or self.chat_id)] if self.chat_id else []
+
+    @property
     def _bot(self) -> Bot:
         return Bot(self.server, self.token)
 

@@ -1,6 +1,7 @@
 """Finds whose update it is, carries it out, and answers."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -35,7 +36,8 @@ def _owner(ears: Sequence[Ear], user: int, chat: int | None) -> Ear | None:
         if user == (own.user_id or own.chat_id) and chat in (None, own.chat_id):
             return ear
     is_awaited = any(ear.notifier.chat_id is None for ear in ears)
-    hint = f" If that was you, set chat_id = {chat}." if is_awaited else ""
+    keys = f"chat_id = {chat}" if chat == user else f"chat_id = {chat} and user_id = {user}"
+    hint = f" If that was you, set {keys}." if is_awaited else ""
     log.warning("Telegram: Ignored user %d, in chat %s.%s", user, chat, hint)
     return None
 
@@ -54,6 +56,9 @@ def _command(bot: Bot, ear: Ear, message: dict[str, Any]) -> None:
             return
     if chat < 0 and not text.startswith("/"):
         return  # in a group, people also talk to each other
+    addressee = re.match(r"/\w+@(\w+)", text)
+    if addressee and addressee[1].lower() != bot.call("getMe")["username"].lower():
+        return
     told = ear.take(partial(commands.run, text), f"{chat} {number} {date}", said_at)
     with ear.desk() as desk:
         is_timely = desk.now - said_at < STILL_WAITING

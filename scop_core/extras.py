@@ -6,9 +6,8 @@ import sys
 from importlib.metadata import distribution
 from importlib.util import find_spec
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
-from scop_core import ScopError
+from scop_core.errors import ScopError
 
 
 def require_extra(extra: str, module: str) -> None:
@@ -19,6 +18,8 @@ def require_extra(extra: str, module: str) -> None:
 
 def _requirement(extra: str) -> str:
     """By path, because the name on PyPI is not this project's."""
+    from urllib.request import url2pathname  # slow to load
+
     origin = json.loads(distribution("scop").read_text("direct_url.json") or "{}")
     parts = urlsplit(origin.get("url", ""))
     path = url2pathname(parts.path) if parts.scheme == "file" else "PATH/TO/YOUR/CLONE"

@@ -1,0 +1,1 @@
+"""What decides when to remind the simulated runner."""

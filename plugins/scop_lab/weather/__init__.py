@@ -1,0 +1,1 @@
+"""Hourly weather: read from files, or made up."""

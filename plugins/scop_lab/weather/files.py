@@ -1,0 +1,201 @@
+"""Reads KNMI's hourly files and Open-Meteo's archive, plain or packed."""
+
+import csv
+import gzip
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta, timezone
+from functools import lru_cache, partial
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from scop_core import ScopError, printable
+from scop_lab.weather import hourly
+from scop_lab.weather.hourly import Reading, Weather, hour_of, hour_text
+
+MAX_BYTES = 200_000_000  # unpacked; KNMI's ten years are 14 MB
+MAX_TITLE_LINES = 200
+BOUNDS = {"temperature": (-90, 60), "wind": (0, 120), "humidity": (0, 105)}
+
+KNMI_COLUMNS = ("yyyymmdd", "hh", "t", "fh", "u", "rh", "n", "m", "s", "o")
+METEO_COLUMNS = ("time", "temperature_2m", "wind_speed_10m", "relative_humidity_2m", "weather_code")
+OTHER_NAMES = {
+    "h": "hh",
+    "windspeed_10m": "wind_speed_10m",
+    "relativehumidity_2m": "relative_humidity_2m",
+    "weathercode": "weather_code",
+}
+WIND_UNITS = {"km/h": 1 / 3.6, "m/s": 1, "mp/h": 0.44704, "mph": 0.44704, "kn": 0.514444}
+
+Row = tuple[str, Sequence[Any]]  # its place in the file, and its cells
+Hour = tuple[int, Reading | None]
+
+
+def read_weather(path: Path) -> Weather:
+    try:
+        text = _unpacked(path).decode("utf-8-sig", errors="replace")
+        hours = _json_hours(text) if text.lstrip().startswith("{") else _table_hours(text)
+        by_hour: dict[int, Reading] = {}
+        for hour, reading in hours:
+            if reading and by_hour.setdefault(hour, reading) != reading:
+                raise ScopError(f"It has two readings for {hour_text(hour)}. Keep one station.")
+        return Weather.from_readings(by_hour, path.name)
+    except (ScopError, csv.Error) as error:
+        raise ScopError(f"{path}: {error}") from None
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError):
+        raise ScopError(f"{path}: The archive is damaged or cut short.") from None
+
+
+def _unpacked(path: Path) -> bytes:
+    if path.suffix.lower() == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
+            if len(names) != 1:
+                raise ScopError("The archive must hold just one file.")
+            with archive.open(names[0]) as member:
+                content = member.read(MAX_BYTES + 1)
+    else:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise ScopError(f"It is over {MAX_BYTES // 1_000_000} MB.")
+    return content
+
+
+def _json_hours(text: str) -> Iterator[Hour]:
+    try:
+        answer = orjson.loads(text)
+        series, units = answer["hourly"], answer.get("hourly_units", {})
+        header = [f"{name} ({units.get(name, '')})" for name in series]
+        columns = list(zip(*series.values(), strict=True))
+        offset = float(answer.get("utc_offset_seconds", 0))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise ScopError("It is not a whole answer of Open-Meteo's, with hourly data.") from None
+    rows = ((f"hour {number}", row) for number, row in enumerate(columns, 1))
+    return _meteo_hours(header, rows, offset)
+
+
+def _table_hours(text: str) -> Iterator[Hour]:
+    lines = text.splitlines()
+    for number, line in enumerate(islice(lines, MAX_TITLE_LINES)):
+        separator = max(",;\t", key=line.count)
+        header = next(csv.reader([line], delimiter=separator), [])
+        names = list(map(_name, header))
+        is_knmi = "yyyymmdd" in names and "hh" in names
+        if is_knmi or ("time" in names and not {*names}.isdisjoint(METEO_COLUMNS[1:])):
+            body = enumerate(csv.reader(lines[number + 1 :], delimiter=separator), number + 2)
+            rows = ((f"line {at}", row) for at, row in body if "".join(row).strip("# "))
+            if is_knmi:
+                return _each(rows, _places(names, KNMI_COLUMNS), _knmi_hour)
+            return _meteo_hours(header, rows, _offset(lines[:number], separator))
+    raise ScopError("It is neither an hourly file of KNMI's, nor of Open-Meteo's archive.")
+
+
+def _offset(title: list[str], separator: str) -> float:
+    """Open-Meteo applies one offset to the whole answer, and gives it above the header."""
+    rows = [row for row in csv.reader(title, delimiter=separator) if "".join(row).strip()]
+    for names, values in pairwise(rows):
+        place = dict(zip(map(_name, names), values, strict=False))
+        if re.fullmatch(r"-?\d+", place.get("utc_offset_seconds", "").strip()):
+            return float(place["utc_offset_seconds"])
+    raise ScopError("It lacks its first lines, whose utc_offset_seconds gives its time zone.")
+
+
+def _name(title: str) -> str:
+    name = title.partition("(")[0].strip("# ").lower()
+    return OTHER_NAMES.get(name, name)
+
+
+def _places(names: list[str], wanted: Sequence[str]) -> list[int]:
+    if missing := [name for name in wanted if name not in names]:
+        raise ScopError(f"It lacks these columns: {', '.join(missing)}. Download it with them.")
+    return [names.index(name) for name in wanted]
+
+
+def _each(rows: Iterable[Row], places: list[int], read: Callable[..., Hour]) -> Iterator[Hour]:
+    for place, cells in rows:
+        try:
+            hour, reading = read(*[cells[at] for at in places])
+        except IndexError:
+            raise ScopError(f"{place}: It has too few cells.") from None
+        except (ValueError, OverflowError, TypeError) as error:
+            raise ScopError(f"{place}: {printable(str(error))[:200]}") from None
+        for (name, (low, high)), value in zip(BOUNDS.items(), reading or (), strict=False):
+            if not low <= value <= high:
+                raise ScopError(f"{place}: A {name} of {value:g} is not possible.")
+        yield hour, reading
+
+
+@lru_cache(maxsize=4096)
+def _number(cell: object) -> float | None:
+    text = "" if cell is None else str(cell).strip().lower()
+    try:
+        return None if text in ("", "nan") else float(text.replace(",", "."))
+    except ValueError:
+        raise ScopError(f'"{text}" is not a number.') from None
+
+
+@lru_cache(maxsize=2)
+def _midnight(day: str) -> int:
+    try:
+        return hour_of(datetime.fromisoformat(day.strip()).replace(tzinfo=UTC))
+    except ValueError:
+        raise ScopError(f'"{day.strip()}" is not a date like 20130304.') from None
+
+
+def _knmi_hour(day: str, *cells: str) -> Hour:
+    """HH names the hour that ends then, in UT. Most figures are in tenths."""
+    end, temperature, wind, humidity, rain, cloud, mist, snow, thunder = map(_number, cells)
+    if end not in range(1, 25) or end is None:
+        raise ScopError("HH is not an hour from 1 to 24.")
+    hour = _midnight(day) + int(end) - 1
+    if temperature is None or wind is None or humidity is None:
+        return hour, None
+    eighths = 8 if cloud is None else cloud
+    signs = {
+        hourly.STORM: thunder,
+        hourly.SNOW: snow,
+        hourly.RAIN: rain and rain > 0,
+        hourly.MIST: mist,
+        hourly.SUNNY: eighths <= 2,
+        hourly.HALF_CLOUDY: eighths <= 6,
+    }
+    sky = next((sky for sky, holds in signs.items() if holds), hourly.CLOUDY)
+    return hour, Reading(temperature / 10, wind / 10, humidity, sky)
+
+
+def _meteo_hours(header: Sequence[str], rows: Iterable[Row], offset: float) -> Iterator[Hour]:
+    places = _places(list(map(_name, header)), METEO_COLUMNS)
+    units = [header[at].partition("(")[2].strip(") ").lower() for at in places]
+    if units[2] not in WIND_UNITS:
+        raise ScopError(f"The wind's unit is none of {', '.join(WIND_UNITS)}.")
+    if not abs(offset) < 86400:
+        raise ScopError("Its utc_offset_seconds is over a day.")
+    return _each(rows, places, partial(_meteo_hour, units, timezone(timedelta(seconds=offset))))
+
+
+def _meteo_hour(units: Sequence[str], zone: timezone, time: object, *cells: object) -> Hour:
+    text = str(time).strip()
+    try:
+        start = (
+            datetime.fromtimestamp(int(text), UTC)
+            if text.isdecimal()
+            else datetime.fromisoformat(text)
+        )
+    except ValueError:
+        raise ScopError(f'"{text}" is not a time like 2013-03-04T08:00.') from None
+    hour = hour_of(start.replace(tzinfo=start.tzinfo or zone))
+    temperature, wind, humidity, code = map(_number, cells)
+    if temperature is None or wind is None or humidity is None or code is None:
+        return hour, None
+    if code not in hourly.SKY_OF_CODE:
+        raise ScopError(f"{code:g} is not a weather code.")
+    celsius = (temperature - 32) / 1.8 if units[1].endswith("f") else temperature
+    return hour, Reading(
+        celsius, wind * WIND_UNITS[units[2]], humidity, hourly.SKY_OF_CODE[int(code)]
+    )
