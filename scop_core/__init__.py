@@ -52,6 +52,8 @@ from scop_core.records import (
     Tone,
 )
 from scop_core.registry import Preset, Registry
+from scop_core.replay import Replayed
+from scop_core.scoring import DELAY_DAYS, Scored
 from scop_core.settings.model import Person, Settings
 from scop_core.settings.options import option
 from scop_core.settings.secrets import Secret
@@ -73,6 +75,7 @@ from scop_core.sports import MULTISPORT, SPORTS, classify, plain_words
 from scop_core.store.codec import to_json
 from scop_core.store.workout_book import Tally
 from scop_core.switchboard import Shift
+from scop_core.tables import find_header, read_limited
 from scop_core.timetable import WEEKDAYS, DayTimes, Timetable
 from scop_core.tracking import Refresh
 from scop_core.views.health import Health
@@ -82,6 +85,7 @@ from scop_core.workout import Precision, Workout
 
 __all__ = [
     "ANSWERS",
+    "DELAY_DAYS",
     "DIMENSIONS",
     "LABELS",
     "MAX_ORDER_BYTES",
@@ -138,6 +142,7 @@ __all__ = [
     "Reader",
     "Refresh",
     "Registry",
+    "Replayed",
     "Reply",
     "Request",
     "Risk",
@@ -145,6 +150,7 @@ __all__ = [
     "Room",
     "Schedule",
     "ScopError",
+    "Scored",
     "Secret",
     "Serving",
     "Settings",
@@ -177,6 +183,7 @@ __all__ = [
     "classify",
     "count",
     "day_name",
+    "find_header",
     "hookimpl",
     "option",
     "parse_minutes",
@@ -184,6 +191,7 @@ __all__ = [
     "parse_zone",
     "plain_words",
     "printable",
+    "read_limited",
     "read_order",
     "read_toml",
     "require_extra",

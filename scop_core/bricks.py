@@ -51,10 +51,11 @@ class Draw(Generic[Value]):
 
     values: tuple[Value, ...]
     probability: float
+    first_chances: Mapping[Value, float] = attrs.field(factory=dict)  # of the first tone; optional
 
 
 class Schedule(Protocol):
-    """Today's distribution over the reminders' minutes."""
+    """Today's distribution over the reminders' minutes. It may have `probability(minutes)`."""
 
     def draw(self, dose: int, dice: Dice) -> Draw[int]:
         """`dose` open minutes, in order, at least `room.spacing` apart."""
@@ -69,6 +70,7 @@ class Proposal:
     utilities: Mapping[int, float] = attrs.field(factory=dict)
     floor: int = 0
     schedule: Schedule | None = None  # from a policy that chooses the times too
+    stamp: str = ""  # names anything else that it went by, such as the content of a file
 
 
 @attrs.frozen
@@ -132,6 +134,8 @@ class Timing(Protocol):
 
 
 class ToneModel(Protocol):
+    """It may have `probability(morning, minutes, tones)`."""
+
     def draw(self, morning: "Morning", minutes: tuple[int, ...], dice: Dice) -> Draw[Tone]:
         """One of `morning.room.tones` for each reminder."""
 

@@ -1,13 +1,14 @@
 """One person's coach: the public face of the store, the morning and the outbox."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import date, datetime, timedelta
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from scop_core import clock_guard
+from scop_core import clock_guard, draws
+from scop_core.bricks import Forecast
 from scop_core.day import Day, Today
 from scop_core.decision import Decision
 from scop_core.diary import Diary
@@ -19,19 +20,24 @@ from scop_core.memory import Memory
 from scop_core.outbox import Clock, Outbox
 from scop_core.planner import Planner
 from scop_core.records import Message, Notice, Pause, Problem, Reply, as_utc
+from scop_core.replay import Replayed, replay
 from scop_core.replies import Replies
 from scop_core.reporter import Reporter
+from scop_core.scoring import Scored, score
 from scop_core.second_look import SecondLook
 from scop_core.settings.model import Settings
 from scop_core.settings.setup import Setup, read_toml, set_up
 from scop_core.settings.values import one_of
 from scop_core.store import Store
+from scop_core.store.database import Database
+from scop_core.store.timeline import Timeline
 from scop_core.store.workout_book import Tally
 from scop_core.tracking import Refresh, Tracking
 from scop_core.workout import Precision, Workout
 
 DayLike = date | str  # or an aware datetime, for the day that it falls in
 
+BRICK_FAILED = "a brick has failed"
 SYNC_SECONDS = 600
 SOON = timedelta(seconds=1)
 
@@ -45,7 +51,7 @@ class Coach:
             keep_private(folder)
         self.setup = setup
         self.host = host
-        store = self._store = Store(folder and folder / DATABASE_FILE, setup.settings)
+        store = self._store = Store(Database(folder and folder / DATABASE_FILE), setup.settings)
         self._transaction = store.db.transaction
         self._memory = Memory(store, setup)
         self._reporter = Reporter(store, setup, host, listeners=listeners)
@@ -54,7 +60,7 @@ class Coach:
         self._letters = Letters(store, self._reporter)
         self._tracking = Tracking(store, setup, self._reporter)
         self._planner = Planner(store, setup, self._memory, self._reporter)
-        second_look = SecondLook(store, setup, self._memory, self._reporter)
+        second_look = self._second_look = SecondLook(store, setup, self._memory, self._reporter)
         self._outbox = Outbox(store, setup, second_look, self._letters, self._reporter)
 
     @classmethod
@@ -330,6 +336,23 @@ class Coach:
         except BrickFailure as failure:
             raise BrickFailure(failure.brick, self._reporter.clean(failure.cause)) from None
 
+    def forecast(self, now: datetime) -> Forecast:
+        """Today's chance of a workout for each dose, as the bricks see it."""
+        return draws.forecast(self.setup.bricks, self.today(now))
+
+    def scored(self, now: datetime) -> list[Scored]:
+        """Each decision that is a week old, with its outcome as it was known by then."""
+        with self._transaction():
+            return score(self._store, as_utc(now))
+
+    def replay(
+        self, changes: Mapping[str, Any] | None = None, first: DayLike = date.min
+    ) -> Iterator[Replayed]:
+        """Each logged morning again, under its own settings and any `changes` to them."""
+        with self._transaction():
+            timeline, decisions = Timeline(self._store), self.decisions()
+        return replay(timeline, decisions, self._day(first), changes, self.host, self.setup.person)
+
     def decision(self, day: DayLike) -> Decision | None:
         return next(iter(self.decisions(day, day)), None)
 
@@ -373,6 +396,11 @@ class Coach:
         with self._transaction():
             return self._store.days.between(self._day(first), self._day(last))
 
+    def fate_of(self, message: Message, now: datetime) -> tuple[str, str]:
+        """Its status and the reason, or what would become of a reminder that is still planned."""
+        with self._transaction():
+            return self._second_look.foresee(message, as_utc(now))
+
     def problems(self, now: datetime, *, ever: bool = False) -> list[Problem]:
         """What did not load, and what failed lately and has not worked since, or `ever` failed."""
         failures = {f'plugin "{name}"': cause for name, cause in self.host.failures.items()}
@@ -391,7 +419,7 @@ class Coach:
             if self._store.db.mark("behind"):
                 return "the clock is behind the coach's last act"
             if self._store.problems.any_brick():
-                return "a brick has failed"
+                return BRICK_FAILED
             recent = self._store.messages.between(today - timedelta(days=7), today)
         tried = [each for each in recent if each.attempts and each.status != "cancelled"]
         last = max(tried, key=lambda each: each.sent_at or each.due, default=None)

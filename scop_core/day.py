@@ -1,6 +1,6 @@
 """What bricks see: a finished day, and the day in progress."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
@@ -22,6 +22,12 @@ State = TypeVar("State")
 PAST_DAYS = 35
 SLOT_MARGIN = timedelta(minutes=90)  # a workout this close to a slot keeps it
 NO_CONTEXT = Context()
+
+
+def shows_training(workouts: Iterable[Workout], decision: Decision | None) -> bool:
+    """Only reminded days have a Done button, so beside a live tracker Done is no evidence."""
+    tracked = decision is not None and decision.tracked
+    return any(not tracked or workout.source != "reply" for workout in workouts)
 
 
 @attrs.frozen
@@ -47,14 +53,10 @@ class Day:
 
     @cached_property
     def outcome(self) -> bool | None:
-        """Whether they trained, as evidence to learn from. None if unknown, paused or excused.
-
-        Only reminded days have a Done button, so beside a live tracker Done is no evidence.
-        """
+        """Whether they trained, as evidence to learn from. None if unknown, paused or excused."""
         if self.pause:
             return None
-        tracked = self.decision is not None and self.decision.tracked
-        if any(not tracked or workout.source != "reply" for workout in self.workouts):
+        if shows_training(self.workouts, self.decision):
             return True
         excused = self.decision is not None and self.decision.excused
         return False if self.known and not excused else None

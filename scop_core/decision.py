@@ -46,6 +46,7 @@ class Decision:
 
     instants: tuple[datetime, ...] = ()  # the times, in UTC
     hourly_chance: Mapping[str, float] = attrs.field(factory=dict)  # of at least one reminder
+    first_tone_chances: Mapping[Tone, float] = attrs.field(factory=dict)  # given dose and times
     workout_chance_silent: float | None = None
     workout_chance_reminded: float | None = None  # None where no reminder was possible
 
@@ -53,5 +54,6 @@ class Decision:
     state: Mapping[str, Estimate] = attrs.field(factory=dict)
     limits: tuple[Limit, ...] = ()
     open_spans: tuple[Span, ...] = ()  # what the shield left of the day
+    policy_stamp: str = ""  # names what the policy read besides its options, such as a file
     rolls: Mapping[str, tuple[float, ...]] = attrs.field(factory=dict)  # by stage
     settings: Json = attrs.field(factory=dict)  # with each brick's name and options

@@ -15,7 +15,6 @@ from scop_core.replies import DONE_MINUTES, MAX_PAUSE_DAYS
 from scop_core.settings.values import one_of
 from scop_core.sports import classify
 from scop_core.timetable import DAY, MINUTE, WEEKDAYS
-from scop_core.views.today import fate_of
 from scop_core.when import parse_day, parse_when
 from scop_core.workout import Workout
 
@@ -175,7 +174,7 @@ class Desk:
     def _when_again(self, later: Reply) -> str:
         messages = self.coach.messages(later.day, later.day)
         repeat = next(each for each in messages if each.key == later.repeat_key)
-        status, reason = fate_of(repeat, self.coach, self.now)
+        status, reason = self.coach.fate_of(repeat, self.now)
         if status != "planned":
             return f"Noted, but it will not come again: {reason or 'it has come already'}."
         again = clock_time(repeat.due, self.coach.settings.timezone)

@@ -12,7 +12,7 @@ import attrs
 from scop_core import clock
 from scop_core.channels import trial_letter
 from scop_core.clashes import clashes
-from scop_core.coach import Coach
+from scop_core.coach import BRICK_FAILED, Coach
 from scop_core.errors import PLUGIN_ERRORS, BrickFailure, ScopError, describe, redact
 from scop_core.home import DATABASE_FILE, LAST_BACKUP_FILE, SETTINGS_FILE, Home, marked_at
 from scop_core.host import Host
@@ -185,6 +185,10 @@ class _Examination:
             level: Level = "fault" if health.last_tick else "warning"
             return Finding("service", level, f"{health.stopped_text}.", fix)
         if why := self._coach.why_mute(self._now):
+            if why == BRICK_FAILED and self._bricks().level == "ok":
+                return Finding(
+                    "service", "warning", "A brick failed, and works again from the next plan."
+                )
             return Finding("service", "fault", f"It ticks, but {why}.", "See the findings above.")
         return Finding("service", "ok", "It has ticked lately.")
 

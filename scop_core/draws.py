@@ -9,6 +9,7 @@ from scop_core.records import Tone
 from scop_core.timetable import clock_text
 
 ROUNDING = 1e-6
+TRIAL_CHANCE = 0.2  # the least, both of silence and of reminding
 
 
 def forecast(bricks: Bricks, today: Today) -> Forecast:
@@ -31,12 +32,24 @@ def propose(bricks: Bricks, morning: Morning) -> Proposal:
         if forbidden := [dose for dose in possible if dose not in allowed]:
             raise ValueError(f"it proposed dose {forbidden[0]}, which the shield forbids")
         doses = range(max(allowed[-1], morning.today.settings.max_per_day) + 1)
-        return attrs.evolve(
+        proposal = attrs.evolve(
             proposal,
             propensity={dose: possible.get(dose, 0.0) / total for dose in doses},
             utilities={int(dose): float(score) for dose, score in proposal.utilities.items()},
             floor=int(proposal.floor),
         )
+    is_trial = morning.today.settings.trial and morning.room.max_dose
+    return _as_a_trial(proposal) if is_trial else proposal
+
+
+def _as_a_trial(proposal: Proposal) -> Proposal:
+    """Silence and reminding both stay likely, whatever the policy and its floor say."""
+    reminded = {dose: p for dose, p in proposal.propensity.items() if dose}
+    silence = TRIAL_CHANCE + (1 - 2 * TRIAL_CHANCE) * proposal.propensity[0]
+    if not (total := sum(reminded.values())):  # its schedule may have no time for a reminder
+        reminded, total, proposal = reminded | {1: 1.0}, 1.0, attrs.evolve(proposal, schedule=None)
+    propensity = {0: silence} | {n: (1 - silence) * p / total for n, p in reminded.items()}
+    return attrs.evolve(proposal, propensity=propensity, floor=0)
 
 
 def place(
@@ -66,7 +79,10 @@ def tone(bricks: Bricks, morning: Morning, minutes: tuple[int, ...], dice: Dice)
         tones = tuple(draw.values)
         if len(tones) != len(minutes) or not set(tones) <= set(morning.room.tones):
             raise ValueError(f"it drew {tones}, not {len(minutes)} of {morning.room.tones}")
-        return Draw(tones, _probability(draw.probability))
+        chances = {tone: float(chance) for tone, chance in draw.first_chances.items()}
+        if chances and not (chances.get(tones[0]) and abs(sum(chances.values()) - 1) < ROUNDING):
+            raise ValueError(f"first_chances sum to 1 and allow {tones[0]}, unlike {chances}")
+        return Draw(tones, _probability(draw.probability), chances)
 
 
 def _probability(value: float) -> float:

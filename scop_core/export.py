@@ -74,6 +74,41 @@ def tables(coach: Coach, now: datetime) -> dict[str, list[dict[str, Any]]]:
     return {name: list(map(plain, rows)) for name, rows in records.items()}
 
 
+@attrs.frozen
+class TrialRow:
+    """A scored day, in the form that `scop effects` reads. Yes and no are 1 and 0."""
+
+    id: str
+    day: date
+    days_coached: int
+    week: int
+    available: int  # both silence and a reminder could be drawn
+    complete: int  # available, and its outcome is not missing
+    prob: float
+    treatment: int
+    dose: int
+    outcome: int | None
+    risk: float | None
+    tracked: int
+
+
+def trial_rows(coach: Coach, now: datetime) -> Iterator[dict[str, Any]]:
+    scored = coach.scored(now)
+    for day in scored:
+        decision, age = day.decision, (day.decision.day - scored[0].decision.day).days
+        chance, is_known = 1 - decision.propensity[0], day.trained is not None
+        is_open = decision.available and 0 < chance < 1
+        yield plain(
+            TrialRow(
+                *(coach.setup.person.name, decision.day, age, age // 7),
+                *(int(is_open), int(is_open and is_known), chance),
+                *(int(decision.drawn_dose > 0), decision.drawn_dose),
+                None if day.trained is None else int(day.trained),
+                *(decision.p0, int(decision.tracked)),
+            )
+        )
+
+
 def write_csv(path: Path, kind: type, rows: list[dict[str, Any]]) -> None:
     flat = [dict(_cells(row)) for row in rows]
     columns = dict.fromkeys(key for row in flat for key in row)

@@ -41,11 +41,13 @@ def decide(bricks: Bricks, today: Today) -> tuple[Morning, Decision]:
         tone_probability=tones.probability,
         instants=tuple(map(today.times.instant, minutes.values)),
         hourly_chance=hourly,
+        first_tone_chances=tones.first_chances,
         workout_chance_silent=forecast.chance(0),
         workout_chance_reminded=_chance_if_reminded(morning, proposal),
         state=today.belief.state,
         limits=tuple(Limit(rule, c.reason, c.dose, c.ceiling) for rule, c in room.caps.items()),
         open_spans=room.spans(),
+        policy_stamp=proposal.stamp,
         rolls={stage: tuple(each.rolls) for stage, each in dice.items()},
     )
 

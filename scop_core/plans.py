@@ -33,6 +33,9 @@ class Plans:
         plan = list(chances)[dice.pick(list(chances.values()))]
         return Draw(plan, chances[plan])
 
+    def probability(self, minutes: tuple[int, ...]) -> float:
+        return self._given(len(minutes)).get(minutes, 0.0)
+
     def hourly(self, propensity: Mapping[int, float]) -> Floats:
         starts = self.room.today.times.hour_starts
         hourly = np.zeros(len(starts))

@@ -21,6 +21,7 @@ from scop_core.timetable import MINUTE
 NOTICE_LIFE = timedelta(days=8)  # a window may open only once a week
 RECENT_TEMPLATES = 12
 OUTSIDE_WINDOW = "it fell outside your window"
+RESTORED = "the coach was restored from a backup"
 DISCREET_TEXTS = {"reminder": "A workout today?", "congratulation": "Well played!"}
 
 
@@ -55,7 +56,7 @@ class SecondLook:
             return Look(_settle(message, "expired", "the coach was not running in time"))
         opens = settings.timetable.next_open(now)
         if self._may_repeat_a_lost_send(message, now):
-            return _cancel(message, "the coach was restored from a backup")
+            return _cancel(message, RESTORED)
         if opens > deadline(message, settings):
             return _cancel(message, OUTSIDE_WINDOW)
         if message.kind == "notice":
@@ -77,6 +78,22 @@ class SecondLook:
         except BrickFailure as failure:
             self._reporter.brick_failed(failure, now)
             return _cancel(message, f"the {failure.brick} failed")
+
+    def foresee(self, message: Message, now: datetime) -> tuple[str, str]:
+        """It changes nothing."""
+        if message.status != "planned" or message.kind == "notice":
+            return message.status, message.reason
+        if self._may_repeat_a_lost_send(message, now):
+            return "to be cancelled", RESTORED
+        try:
+            today = attrs.evolve(self._memory.today(now), now=message.due)
+            verdict = Room.left_by(self._setup.bricks.shield, today).judge(message)
+        except BrickFailure as failure:
+            return "to be cancelled", f"the {failure.brick} failed"
+        pending = (m for m in today.day.messages if m.kind == "reminder" and m.status == "planned")
+        if verdict.action == "congratulate" and message == next(pending, None):
+            return "to become congratulations", verdict.reason
+        return ("planned", "") if verdict.action == "send" else ("to be cancelled", verdict.reason)
 
     def _may_repeat_a_lost_send(self, message: Message, now: datetime) -> bool:
         """A backup knows nothing of what was sent, or answered, after it was taken."""

@@ -49,6 +49,11 @@ def test_the_lab_example_runs_and_its_options_are_documented():
     assert {each for each in options if f"`{each}" not in PAGES["lab"]} == set()
 
 
+def test_the_estimators_example_finds_its_effect():
+    (effect,) = run_examples("effects").fit.effects
+    assert effect.ci95_low < 0.3 < effect.ci95_high < 0.5
+
+
 def test_the_plugin_examples_run(tmp_path, capsys):
     examples = run_examples("plugins")
     inbox = examples.Inbox(open_coach(tmp_path).setup.person)
@@ -159,7 +164,7 @@ def test_each_command_option_hook_and_field_is_documented(tmp_path):
     }
     fields = {f"`{field.name}`" for field in attrs.fields(Decision)}
     wanted = {f"scop {name}" for name in commands} | options | fields
-    assert {each for each in wanted if each not in PAGES["commands"]} == set()
+    assert {each for each in wanted if each not in PAGES["commands"] + PAGES["effects"]} == set()
     assert {hook for hook in Host().hooks if f"`{hook}`" not in PAGES["plugins"]} == set()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from scop_core import require_extra
-from scop_core.cli import Session, json_option, pass_session
+from scop_core.cli import Session, check_picture, json_option, pass_session
 
 weather_option = click.option(
     "--weather",
@@ -59,13 +59,14 @@ def lab() -> None:
 @click.option(
     "--plot",
     type=click.Path(dir_okay=False, path_type=Path),
+    callback=check_picture,
     help="The picture, as .png, .svg or .pdf. By default paper-SCENARIO.png, or none with --json.",
 )
 @json_option
 @pass_session
 def paper(session: Session, /, **options: Any) -> None:
     """Reproduce the experiments of Wang et al. (2021), beside a planner and the optimum."""
-    for module in ("numba", "joblib", "matplotlib", "scipy"):
+    for module in ("numba", "joblib"):
         require_extra("lab", module)
     from scop_lab.paper.request import Request
 

@@ -8,8 +8,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from scop_core import parse_zone
 from scop_lab.model.person import ends_week, fresh_state, may_send, step
-from scop_lab.model.scenarios import load_weather, scenario_world
+from scop_lab.model.scenarios import AMSTERDAM, load_weather, paper_calendar, scenario_world
 from scop_lab.model.world import INPUTS, inputs, state_numbers
 
 Observation = NDArray[np.float32]
@@ -21,8 +22,16 @@ class RunnerEnv(gymnasium.Env[Observation, np.int64]):
     The runner carries over from week to week, until a reset with a seed.
     """
 
-    def __init__(self, scenario: str = "peaks", weather: str | Path | None = None) -> None:
-        self.world = scenario_world(scenario, load_weather(weather))
+    def __init__(
+        self,
+        scenario: str = "peaks",
+        weather: str | Path | None = None,
+        timezone: str = AMSTERDAM.key,
+        render_mode: None = None,  # which generic tools pass
+    ) -> None:
+        self.world = scenario_world(
+            scenario, load_weather(weather), paper_calendar(parse_zone(timezone))
+        )
         self.action_space = spaces.Discrete(2)
         low, high = np.zeros(INPUTS, np.float32), np.ones(INPUTS, np.float32)
         low[4], high[4] = -2, 2  # the temperature's scale runs from -10 to 36 °C
@@ -42,8 +51,12 @@ class RunnerEnv(gymnasium.Env[Observation, np.int64]):
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._week is None:
             raise gymnasium.error.ResetNeeded("Call reset() before step().")
+        if action not in (0, 1):
+            raise gymnasium.error.InvalidAction(
+                f"{action!r} is neither 0, to wait, nor 1, to send."
+            )
         (runner, rules, ratio, _), t, state = self.world, self._t, self._state
-        sends = bool(action and may_send(rules, t, state.left, state.sent_today, state.since_run))
+        sends = bool(action and may_send(rules, t, state))
         roll = self.np_random.random()
         self._state, runs = step(runner, rules, t, state, sends, ratio[self._week, t], roll)
         is_over = ends_week(rules, t)

@@ -1,4 +1,6 @@
-"""The article's bricks, and the preset that chooses them."""
+"""The article's bricks, the preset that chooses them, and the commands on their effects."""
+
+import click
 
 from scop_core import Preset, Registry, hookimpl
 from scop_plugins.filter import ParticleFilter
@@ -61,3 +63,11 @@ def register_bricks(register: Registry) -> None:
     register.shield("after_pause", comeback.AfterPause)
     register.shield("ramp", ramp.Ramp)
     register.shield("ignored", ignored.Ignored)
+
+
+@hookimpl
+def register_commands(cli: click.Group) -> None:
+    from scop_plugins.effects import commands
+
+    for command in (commands.report, commands.what_if, commands.effects):
+        cli.add_command(command)

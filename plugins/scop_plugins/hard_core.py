@@ -28,8 +28,13 @@ class HardCore:
         for left in range(dose, 0, -1):
             picked.append(earliest + dice.pick(self._starting[left - 1, earliest:]))
             earliest = picked[-1] + self._room.spacing
-        product = math.prod(self._weights[minute] for minute in picked)
-        return Draw(tuple(self._first + m for m in picked), product / self._later[dose, 0])
+        minutes = tuple(self._first + minute for minute in picked)
+        return Draw(minutes, self.probability(minutes))
+
+    def probability(self, minutes: tuple[int, ...]) -> float:
+        """Of minutes that the room allows, given their number."""
+        product = math.prod(self._weights[minute - self._first] for minute in minutes)
+        return float(product / self._later[len(minutes), 0])
 
     def hourly(self, propensity: Mapping[int, float]) -> Floats:
         """Sums, over each minute of an hour, the chance that it is that hour's first reminder."""

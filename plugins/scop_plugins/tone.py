@@ -1,6 +1,7 @@
 """The tone of each reminder, drawn from an ordinal scale."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 
 import attrs
@@ -36,18 +37,33 @@ class OrdinalTone:
             raise ValueError("cuts: Give four rising numbers between -10 and 10.")
 
     def draw(self, morning: Morning, minutes: tuple[int, ...], dice: Dice) -> Draw[Tone]:
-        score, sternest = self.score(morning), WARMEST_FIRST.index(morning.room.ceiling)
-        notches: list[int] = []
-        probability = 1.0
-        for rank in range(len(minutes)):
-            near = (notches[-1] - 1, notches[-1] + 1) if notches else (0, sternest)
-            allowed = range(max(near[0], 0), min(near[1], sternest) + 1)
-            chances = self._chances(score + self.rank * rank)
-            weights = [chances[notch] for notch in allowed]
-            picked = dice.pick(weights)
-            notches.append(allowed[picked])
-            probability *= weights[picked] / sum(weights)
-        return Draw(tuple(WARMEST_FIRST[notch] for notch in notches), probability)
+        score, tones, steps = self.score(morning), list[Tone](), []
+        for _ in minutes:
+            steps.append(chances := self._next(morning, score, tones))
+            tones.append(list(chances)[dice.pick(list(chances.values()))])
+        probability = math.prod(chances[tone] for chances, tone in zip(steps, tones, strict=True))
+        return Draw(tuple(tones), probability, steps[0])
+
+    def probability(
+        self, morning: Morning, minutes: tuple[int, ...], tones: tuple[Tone, ...]
+    ) -> float:
+        score = self.score(morning)
+        return math.prod(
+            self._next(morning, score, tones[:at]).get(tone, 0) for at, tone in enumerate(tones)
+        )
+
+    def _next(self, morning: Morning, score: float, earlier: Sequence[Tone]) -> dict[Tone, float]:
+        """The chance of each tone that may follow these."""
+        sternest = WARMEST_FIRST.index(morning.room.ceiling)
+        last = WARMEST_FIRST.index(earlier[-1]) if earlier else None
+        allowed = (
+            range(sternest + 1)
+            if last is None
+            else range(max(last - 1, 0), min(last + 1, sternest) + 1)
+        )
+        chances = self._chances(score + self.rank * len(earlier))
+        total = sum(chances[notch] for notch in allowed)
+        return {WARMEST_FIRST[notch]: chances[notch] / total for notch in allowed}
 
     def score(self, morning: Morning) -> float:
         """z for the first reminder. A miss is a day with a missed slot or an ignored reminder."""

@@ -1,13 +1,15 @@
 """`scop workouts` and `scop decisions`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import date
 
 import click
 
-from scop_core.cli.output import json_option, print_json, print_table
+from scop_core.cli.output import json_option, print_json, print_table, with_progress
 from scop_core.cli.session import Session, pass_session
+from scop_core.coach import Coach
 from scop_core.decision import Decision
+from scop_core.phrases import count
 from scop_core.records import Message
 from scop_core.store.codec import plain
 from scop_core.when import parse_day
@@ -59,11 +61,15 @@ def workouts(session: Session, since: str | None, as_json: bool) -> None:
 
 @click.command()
 @since_option
+@click.option("--verify", is_flag=True, help="Run each morning again, and confirm its draws.")
 @json_option
 @pass_session
-def decisions(session: Session, since: str | None, as_json: bool) -> None:
+def decisions(session: Session, since: str | None, verify: bool, as_json: bool) -> None:
     """List each morning's decision, and what became of its reminders."""
     coach, first = session.coach, _first_day(session, since)
+    if verify:
+        _verify(coach, first, as_json)
+        return
     listed = coach.decisions(first, last_few=None if since or as_json else SHOWN)
     messages: dict[date, list[Message]] = defaultdict(list)
     for message in coach.messages(listed[0].day) if listed else ():
@@ -76,6 +82,25 @@ def decisions(session: Session, since: str | None, as_json: bool) -> None:
         rows = [_row(each, messages[each.day]) for each in listed]
         print_table(rows, ("day", "risk", "dose", "chance", "what happened"))
         _print_more(since, len(listed))
+
+
+def _verify(coach: Coach, first: date, as_json: bool) -> None:
+    from scop_core.verifying import check
+
+    replays = with_progress(coach.replay(first=first), len(coach.decisions(first)), "Replaying")
+    checks = list(map(check, replays))
+    results = Counter(each.result for each in checks)
+    if as_json:
+        print_json(checks)
+    else:
+        others = [(each.day, each.result, each.detail) for each in checks if each.detail]
+        print_table(sorted(others, key=lambda row: row[1] != "differs")[:SHOWN])
+        click.echo(
+            f"Of {count(len(checks), 'decision')}: {results['confirmed']} confirmed in full, "
+            f"{results['dose only']} in the draw of the dose only, and {results['differs']} not."
+        )
+    if results["differs"]:
+        raise SystemExit(1)
 
 
 def _row(decision: Decision, messages: list[Message]) -> tuple[object, ...]:

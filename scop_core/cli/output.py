@@ -1,14 +1,17 @@
 """How commands print."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
+from typing import TypeVar
 
 import click
 
 from scop_core.store.codec import to_json
 from scop_core.views.status import StatusView
 from scop_core.views.today import TodayView
+
+Item = TypeVar("Item")
 
 
 def _divert_stdout(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
@@ -39,6 +42,13 @@ def print_table(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -
     titles = [click.style(header, dim=True) for header in headers]
     for line in tabulate(list(rows), titles, "plain", disable_numparse=True).splitlines():
         click.echo(f"  {line}".rstrip())
+
+
+def with_progress(items: Iterable[Item], length: int, label: str) -> Iterator[Item]:
+    """A bar on standard error, if that is a terminal."""
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(items, length, label, file=sys.stderr, hidden=hidden) as bar:
+        yield from bar
 
 
 def print_lines(lines: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""`scop doctor`, `backup`, `restore` and `export`. Each loads its work only when it runs."""
+"""`scop doctor`, `backup` and `restore`. Each loads its work only when it runs."""
 
 from itertools import chain
 from pathlib import Path
@@ -8,9 +8,8 @@ import click
 from scop_core.cli.output import heading, json_option, print_json
 from scop_core.cli.session import Session, pass_session
 from scop_core.errors import ScopError
-from scop_core.home import write_private
-from scop_core.phrases import count, printable
-from scop_core.store.codec import plain, to_json
+from scop_core.phrases import printable
+from scop_core.store.codec import plain
 
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 
@@ -93,36 +92,3 @@ def restore(session: Session, file: Path, yes: bool) -> None:
         )
     if restored.set_aside:
         click.echo(f"What was there before is in {restored.set_aside}")
-
-
-@click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
-@click.option(
-    "--format", "form", type=click.Choice(["csv", "json"], False), help="By default, both."
-)
-@json_option
-@pass_session
-def export(session: Session, folder: Path | None, form: str | None, as_json: bool) -> None:
-    """Write your workouts, replies, pauses, messages, decisions and days to a folder."""
-    from scop_core.export import TABLES, tables, write_csv
-
-    coach = session.desk.coach
-    rows, name = tables(coach, session.now), coach.setup.person.name
-    if as_json:
-        if folder or form:
-            raise ScopError("--json prints the export. To write a file, use --format json.")
-        print_json(rows)
-        return
-    folder = folder or Path(f"scop-{name}-{coach.day_of(session.now)}")
-    files = {"csv": [f"{table}.csv" for table in TABLES], "json": ["export.json"]}
-    wanted = [folder / file for kind in files if form in (None, kind) for file in files[kind]]
-    for path in filter(Path.exists, wanted):
-        raise ScopError(f"{path} exists already. Name a new folder.")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for path in wanted:
-        if path.suffix == ".csv":
-            write_csv(path, TABLES[path.stem], rows[path.stem])
-        else:
-            write_private(path, to_json(rows).encode())
-    workouts, days = count(len(rows["workouts"]), "workout"), count(len(rows["days"]), "day")
-    click.echo(f"Wrote {workouts} and {days} to {folder}")

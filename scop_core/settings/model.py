@@ -50,6 +50,7 @@ class Settings:
     late_minutes: int = option(30, 1, 240)
     later_minutes: int = option(60, 1, 720)
     injury_days: int = option(7, 1, 365)
+    trial: bool = False
     heartbeat_url: Secret | None = None
 
     def __attrs_post_init__(self) -> None:

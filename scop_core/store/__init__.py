@@ -1,7 +1,5 @@
 """One person's SQLite database."""
 
-from pathlib import Path
-
 from scop_core.settings.model import Settings
 from scop_core.store.checkpoints import Checkpoints
 from scop_core.store.database import Database
@@ -19,9 +17,9 @@ from scop_core.store.workout_book import WorkoutBook
 class Store:
     """Each table's queries. Call them inside `with store.db.transaction()`."""
 
-    def __init__(self, path: Path | None, settings: Settings) -> None:
+    def __init__(self, db: Database, settings: Settings) -> None:
         self.settings = settings
-        self.db = Database(path)
+        self.db = db
         self.workouts = WorkoutBook(self.db, settings)
         self.statements = Statements(self.db)
         self.surroundings = Surroundings(self.db)

@@ -48,6 +48,10 @@ class Surroundings:
     def covered(self, first: date, last: date) -> list[DaySpan]:
         return self._spans("last >= ? and first <= ?", first, last)
 
+    def was_covered(self, day: date, instant: datetime) -> bool:
+        sql = "select 1 from coverage where ?1 between first and last and recorded_at <= ?2"
+        return bool(self._db.value(f"{sql} and coalesce(removed_at > ?2, 1)", day, instant))
+
     def set_context(self, source: str, day: date, context: Context, now: datetime) -> None:
         current = "day = ? and source = ? and removed_at is null"
         body = None if context == Context() else codec.encode(context)

@@ -1,5 +1,6 @@
 """Reads workouts, which are merged from each source's records as they are read."""
 
+from collections import defaultdict
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
@@ -17,6 +18,7 @@ AS_STORED = (
     *("heart_rate", "elapsed_minutes", "precision", "activity"),
 )  # in the order of Workout's fields
 COLUMNS = ", ".join(("deleted_at", "start", "utc_offset", "day", *AS_STORED, "id"))
+Row = tuple[Any, ...]
 
 
 class Workouts:
@@ -26,7 +28,34 @@ class Workouts:
 
     def between(self, first: date, last: date) -> list[Workout]:
         """Oldest first. What Done logged gives way to a real workout of the same day."""
-        merged = (each for group in self._groups(first, last) for each in self._listed(group))
+        return self._merged(self._groups(first, last), first, last)
+
+    def revisions(self, after_days: int) -> dict[date, list[Row]]:
+        """For each day with a record that changed that long after it, all its rows, for `as_of`."""
+        rows, days = defaultdict(list), set()
+        latest = "max(recorded_at, coalesce(removed_at, ''), coalesce(deleted_at, ''))"
+        sql = (
+            f"select day, {latest} > date(day, ?), recorded_at, removed_at, {COLUMNS} from workouts"
+        )
+        for text, is_late, *row in self._db.execute(sql, f"+{after_days} days"):
+            day = date.fromisoformat(text)
+            for near in (*around(day, day), day):
+                rows[near].append(tuple(row))
+                days |= {near} if is_late else set()
+        return {day: rows[day] for day in days}
+
+    def as_of(self, rows: list[Row], day: date, instant: datetime) -> list[Workout]:
+        """That day's workouts, as they were known then."""
+        then = instant.isoformat()
+        standing = [
+            (deleted_at and deleted_at <= then, *row)
+            for recorded_at, removed_at, deleted_at, *row in rows
+            if recorded_at <= then and not (removed_at and removed_at <= then)
+        ]
+        return self._merged(_grouped(standing), day, day)
+
+    def _merged(self, groups: list[merging.Group], first: date, last: date) -> list[Workout]:
+        merged = (each for group in groups for each in self._listed(group))
         workouts = [each for each in merged if first <= (each.day or first) <= last]
         recorded = {w.day for w in workouts if w.source != "reply" and self._settings.counts(w)}
         kept = (w for w in workouts if w.source != "reply" or w.day not in recorded)
@@ -70,15 +99,7 @@ class Workouts:
     def _groups(self, first: date, last: date) -> list[merging.Group]:
         """With a day's margin, since one workout's records can fall either side of day_start."""
         sql = f"select {COLUMNS} from workouts where removed_at is null and day between ? and ?"
-        rows = self._db.execute(sql, *around(first, last)).fetchall()
-        if not rows:
-            return []
-        deleted = by_day(from_row(row) for row in rows if row[0])
-        live = [
-            each for row in rows if not row[0] and not is_hidden(each := from_row(row), deleted)
-        ]
-        replies = [[each] for each in live if each.source == "reply"]
-        return merging.group(each for each in live if each.source != "reply") + replies
+        return _grouped(self._db.execute(sql, *around(first, last)).fetchall())
 
     def _group_of(self, record_id: int) -> merging.Group:
         for record in self._live("id = ?", record_id):
@@ -92,6 +113,15 @@ class Workouts:
         return [from_row(row) for row in self._db.execute(f"{sql} and {condition}", *values)]
 
 
+def _grouped(rows: list[Row]) -> list[merging.Group]:
+    if not rows:
+        return []
+    deleted = by_day(from_row(row) for row in rows if row[0])
+    live = [each for row in rows if not row[0] and not is_hidden(each := from_row(row), deleted)]
+    replies = [[each] for each in live if each.source == "reply"]
+    return merging.group(each for each in live if each.source != "reply") + replies
+
+
 def is_hidden(record: Workout, deleted: dict[date | None, list[Workout]]) -> bool:
     others = deleted.get(record.day, ()) if record.source != "reply" else ()
     return any(merging.is_copy_of(record, each) for each in others if each.source != "reply")
@@ -102,7 +132,7 @@ def around(first: date, last: date) -> tuple[date, date]:
     return date.fromordinal(earlier), date.fromordinal(later)
 
 
-def from_row(row: tuple[Any, ...]) -> Workout:
+def from_row(row: Row) -> Workout:
     _, start, offset, day, *fields = row
     local = datetime.fromisoformat(start).astimezone(timezone(timedelta(seconds=offset)))
     return Workout(local, *fields, day=date.fromisoformat(day))  # type: ignore[misc]

@@ -60,7 +60,7 @@ class TodayView:
         """As things stand."""
         coming = (m for m in self.messages if m.kind == "reminder" and m.status == "planned")
         return next(
-            (m.due for m in coming if fate_of(m, self.coach, self.now)[0] == "planned"), None
+            (m.due for m in coming if self.coach.fate_of(m, self.now)[0] == "planned"), None
         )
 
     def data(self) -> dict[str, Any]:
@@ -86,7 +86,7 @@ class TodayView:
                 yield f"{title}: {', '.join(hours)}."
 
     def _message_line(self, message: Message) -> str:
-        status, reason = fate_of(message, self.coach, self.now)
+        status, reason = self.coach.fate_of(message, self.now)
         label = message.tone if message.kind == "reminder" else message.kind
         when = self._clock(message.sent_at or message.due)
         shown = click.style(status, fg=_COLOURS.get(status, "yellow"))
@@ -95,18 +95,3 @@ class TodayView:
 
     def _clock(self, instant: datetime) -> str:
         return clock_time(instant, self.coach.settings.timezone)
-
-
-def fate_of(message: Message, coach: Coach, now: datetime) -> tuple[str, str]:
-    """Its status and the reason, or what the shield would now do with one that is still planned."""
-    if message.status != "planned" or message.kind == "notice":
-        return message.status, message.reason
-    try:
-        today = attrs.evolve(coach.today(now), now=message.due)
-        verdict = Room.left_by(coach.setup.bricks.shield, today).judge(message)
-    except BrickFailure as failure:
-        return "to be cancelled", f"the {failure.brick} failed"
-    pending = (m for m in today.day.messages if m.kind == "reminder" and m.status == "planned")
-    if verdict.action == "congratulate" and message == next(pending, None):
-        return "to become congratulations", verdict.reason
-    return ("planned", "") if verdict.action == "send" else ("to be cancelled", verdict.reason)

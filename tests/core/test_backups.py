@@ -75,7 +75,7 @@ def test_a_restore_repeats_no_reminder_and_keeps_what_it_replaces(scop, saved):
     scop("log", 40)
     before = facts(scop.home / "ada")
     set_aside = scop("restore", saved).split()[-1]
-    assert scop.json("workouts") == []
+    assert (scop.json("workouts"), "restored from a backup" in scop("today")) == ([], True)
     for wait, number in [(0, 0), (1, 0), (22, 1)]:
         scop.now += wait * HOUR
         assert f"{number} message" in scop("tick")

@@ -111,7 +111,7 @@ def test_a_short_gap_is_filled_and_told_and_the_archives_empty_end_is_dropped(re
         (knmi_text(0), "no hour"),
         (knmi_text(5), "no whole week"),
         (json.dumps(meteo_answer())[:-9], "not a whole answer"),
-        ('{"error": true, "reason": "no"}', "not a whole answer"),
+        ('{"error": true, "reason": "no"}', "refused: no"),
         (json.dumps(meteo_answer(wind=("", 3))), "wind's unit"),
         (meteo_csv(meteo_answer()).partition("\n\n")[2], "utc_offset_seconds"),
         (meteo_csv(meteo_answer()).replace("2013-03-01T", "1/3/2013 "), "not a time like"),

@@ -67,7 +67,7 @@ def test_it_prints_a_table_calendars_and_the_sweep_and_draws_them(scop, fortnigh
         "Planner that sees",
         "week 320",
         "retention 0.9",
-        "claim fails",
+        "trains for longer",
     ):
         assert part in output
     assert "Week 30 of training" in (tmp_path / "figure.svg").read_text()

@@ -47,6 +47,13 @@ def test_the_environment_passes_gymnasiums_checker():
     check_env(gymnasium.make(ENVIRONMENT).unwrapped)
 
 
+def test_the_environment_refuses_what_is_no_action():
+    environment = gymnasium.make(ENVIRONMENT, render_mode=None, timezone="Europe/London").unwrapped
+    environment.reset(seed=1)
+    with pytest.raises(gymnasium.error.InvalidAction):
+        environment.step(0.5)
+
+
 def test_the_environment_keeps_the_budget_and_carries_the_runner_over():
     environment = gymnasium.make(ENVIRONMENT, scenario="flat")
     first, _ = environment.reset(seed=1)
@@ -125,10 +132,12 @@ def test_exact_values_agree_with_simulation(world):
     assert exact == pytest.approx(simulated / len(plans), abs=0.015)
 
 
-@pytest.mark.parametrize(("daily_cap", "rests"), [(3, False), (1, False), (2, True)])
-def test_the_planner_agrees_with_a_search_of_every_future(world, daily_cap, rests):
+@pytest.mark.parametrize(
+    ("daily_cap", "gap", "rests"), [(3, 0, False), (1, 0, False), (2, 0, True), (3, 3, False)]
+)
+def test_the_planner_agrees_with_a_search_of_every_future(world, daily_cap, gap, rests):
     is_open = np.array([1, 1, 0, 1, 1, 1, 1, 1], bool)
-    rules = Rules(np.array([1, 1, 1, 9] * 2), np.arange(8) % 4, is_open, 3, daily_cap, rests)
+    rules = Rules(np.array([1, 1, 1, 9] * 2), np.arange(8) % 4, is_open, 3, daily_cap, gap, rests)
     small, ratio = world._replace(rules=rules), np.random.default_rng(1).uniform(0, 8, 8)
 
     @cache
@@ -136,7 +145,7 @@ def test_the_planner_agrees_with_a_search_of_every_future(world, daily_cap, rest
         if t == 8:
             return 0
         values = []
-        for sends in {False, bool(may_send(rules, t, *state[:2], state.since_run))}:
+        for sends in {False, bool(may_send(rules, t, state))}:
             chance = chance_at(small, t, state, sends, ratio[t])
             ran, idle = (step(Runner(), rules, t, state, sends, 1e300, roll)[0] for roll in (-1, 2))
             values.append(chance * (1 + best(t + 1, ran)) + (1 - chance) * best(t + 1, idle))

@@ -3,14 +3,13 @@
 import csv
 import io
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
 
 from scop_adapters.files.dialects import MAX_TITLE_ROWS, Header, as_header
 from scop_adapters.files.rows import Row, read_rows
-from scop_core import Fault, ScopError, Upload, Workout
+from scop_core import Fault, ScopError, Upload, Workout, find_header
 
 MAX_BYTES = 100_000_000
-SEPARATORS = ",;\t|"
 NOT_UTF8 = 'This is not UTF-8 text. Save it as "CSV UTF-8".'
 
 
@@ -45,12 +44,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _find_header(lines: list[str], upload: Upload) -> tuple[Header, int, str] | None:
-    for number, line in enumerate(islice(lines, MAX_TITLE_ROWS), 1):
-        for separator in (each for each in SEPARATORS if each in line):
-            cells = next(csv.reader([line[:50_000]], delimiter=separator, skipinitialspace=True))
-            if header := as_header(cells, is_named=upload.is_named):
-                return header, number, separator
-    return None
+    return find_header(lines, partial(as_header, is_named=upload.is_named), MAX_TITLE_ROWS)
 
 
 def _rows(lines: list[str], position: int, separator: str) -> Iterator[Row | Fault]:

@@ -44,7 +44,7 @@ class Grid:
         return rules.budget + 1, counts, remembered + 1, max(recovered, rested) + 1
 
     @cached_property
-    def _axes(self) -> tuple[Ints, ...]:
+    def _axes(self) -> tuple[Ints, Ints, Ints, Ints]:
         left, sent, since_reminder, since_run = np.ix_(*map(np.arange, self.shape))
         since_reminder[:, :, -1] = LONG_AGO
         return left, sent, since_reminder, since_run.clip(1)  # 0 is never reached
@@ -71,8 +71,7 @@ class Grid:
         return expected(after, since_reminder), expected(spent, np.zeros(1, int))
 
     def allowed(self, t: int) -> Bools:
-        left, sent, _, since_run = self._axes
-        is_allowed: Bools = may_send(self.rules, t, left, sent, since_run)
+        is_allowed: Bools = may_send(self.rules, t, self._axes)
         return is_allowed
 
     def best(

@@ -89,7 +89,7 @@ def play(
 ) -> State:
     rules = world.rules
     for t in range(len(record)):
-        is_allowed = is_free or may_send(rules, t, state.left, state.sent_today, state.since_run)
+        is_allowed = is_free or may_send(rules, t, state)
         wants, episode.surprise[t] = False, 0
         if is_allowed or not is_in_agent:
             numbers = episode.numbers[t]

@@ -35,21 +35,31 @@ def require_enough(starts: Sequence[datetime]) -> None:
         )
 
 
-def fit_history(starts: Sequence[datetime], weather: Weather, calendar: Calendar) -> ContextFit:
-    """Against the weather of the weeks from the first workout to the last."""
+def fit_history(
+    starts: Sequence[datetime], weather: Weather, calendar: Calendar
+) -> tuple[ContextFit, int]:
+    """Against the weather from the first workout's week to the last's. With how many were used."""
     require_enough(starts)
+    if (
+        covered := sum(weather.first <= hour_of(each) < weather.end for each in starts)
+    ) < FEWEST_WORKOUTS:
+        raise ScopError(
+            f"{weather.source} runs from {hour_text(weather.first)} to {hour_text(weather.end)}, "
+            f"which holds only {count(covered, 'workout')}. A fit needs {FEWEST_WORKOUTS}: "
+            f"download the weather from {min(starts):%Y-%m-%d} to {max(starts):%Y-%m-%d}."
+        )
     contexts, stamps = calendar.contexts(weather)
     runs = _counts(starts, stamps)
     if (joined := int(runs.sum())) < FEWEST_WORKOUTS:
+        hours = f"{calendar.hours[0]:02}:00 to {calendar.hours[-1] % 24:02}:59"
         raise ScopError(
-            f"{weather.source} runs from {hour_text(weather.first)} to {hour_text(weather.end)}, "
-            f"and has the hours of only {count(joined, 'workout')}. A fit needs {FEWEST_WORKOUTS}: "
-            f"download the weather from {min(starts):%Y-%m-%d} to {max(starts):%Y-%m-%d}."
+            f"A fit needs {FEWEST_WORKOUTS} workouts that start from {hours} ({calendar.zone}), in "
+            f"the weather's whole weeks. There are {joined}."
         )
     active = np.flatnonzero(runs.any(axis=1))
     weeks = slice(max(min(active[0], active[-1] + 1 - FEWEST_WEEKS), 0), active[-1] + 1)
     lived = contexts.pick(weeks)
-    return fit_context(lived, runs[weeks], default_ratio(lived))
+    return fit_context(lived, runs[weeks], default_ratio(lived)), joined
 
 
 def _counts(starts: Iterable[datetime], stamps: Ints) -> Floats:

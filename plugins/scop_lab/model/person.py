@@ -30,6 +30,7 @@ class Rules(NamedTuple):
     is_open: Bools
     budget: int  # reminders a week
     daily_cap: int
+    least_gap: int  # hours between reminders
     rests_after_run: bool  # no reminder for the rest of that day
 
 
@@ -51,11 +52,12 @@ def run_chance(runner: Runner, since_reminder: Any, since_run: Any, ratio: float
     return np.minimum(1.0, runner.base_chance * memory * urge * ratio)
 
 
-def may_send(rules: Rules, t: int, left: Any, sent_today: Any, since_run: Any) -> Any:
+def may_send(rules: Rules, t: int, state: tuple[Any, Any, Any, Any]) -> Any:
+    """`state` has the fields of a State."""
+    left, sent_today, since_reminder, since_run = state
+    has_room = (left > 0) & (sent_today < rules.daily_cap) & (since_reminder >= rules.least_gap)
     is_resting = rules.rests_after_run & (since_run <= rules.into_day[t])
-    return (
-        rules.is_open[t] & (left > 0) & (sent_today < rules.daily_cap) & np.logical_not(is_resting)
-    )
+    return rules.is_open[t] & has_room & np.logical_not(is_resting)
 
 
 def hours_on(rules: Rules, t: int, since: Any) -> Any:

@@ -61,4 +61,4 @@ def inputs(state: tuple[Any, Any, Any], numbers: Floats, ones: Ints) -> Floats:
 def rules_of(calendar: Calendar, budget: int = PAPER_BUDGET) -> Rules:
     """The paper's, in which the week's budget is the only limit."""
     into_day = calendar.step_hours - calendar.hours.start
-    return Rules(calendar.gaps, into_day, np.ones(len(into_day), bool), budget, budget, False)
+    return Rules(calendar.gaps, into_day, np.ones(len(into_day), bool), budget, budget, 0, False)

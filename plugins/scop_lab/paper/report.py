@@ -26,6 +26,7 @@ TITLES = {
 }
 MARKS = {0: "·", SENT: "!", RAN: "●", SENT | RAN: "◉"}
 BARS = "▁▂▃▄▅▆▇█"
+PAPER_WEEKS = 20_000
 SPARK_LENGTH = 40
 
 
@@ -82,9 +83,13 @@ def print_results(results: Results, setting: str) -> None:
 def verdict(results: Results) -> str:
     lead, bounds = results.lead, interval(results.lead)
     rival = f"the best blind rival ({TITLES[results.best_rival]})"
-    if bounds and bounds[0] > 0:
+    if bounds is None:
+        return f"In this one run, REINFORCE's lead over {rival} is {lead.mean():+.2f}."
+    if bounds[0] > 0:
         return f"The paper's claim holds: REINFORCE beats {rival} by {lead.mean():.2f}."
-    if bounds and bounds[1] < 0:
+    if bounds[1] < 0 and results.design.weeks < PAPER_WEEKS:
+        return f"REINFORCE trails {rival} by {-lead.mean():.2f}, but the paper trains for longer."
+    if bounds[1] < 0:
         return f"The paper's claim fails: REINFORCE trails {rival} by {-lead.mean():.2f}."
     return f"These runs cannot tell REINFORCE from {rival}."
 

@@ -1,17 +1,16 @@
 """`scop lab paper`, from its options to its output."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import attrs
 import click
 import joblib
 
 from scop_core import Coach, ScopError, parse_zone, require_extra
-from scop_core.cli import Session, print_json
+from scop_core.cli import Session, print_json, with_progress
 from scop_lab.model.history import fit_history, timed_starts
 from scop_lab.model.scenarios import load_weather, paper_calendar, paper_world, scenario_world
 from scop_lab.model.world import World
@@ -19,7 +18,6 @@ from scop_lab.paper import report
 from scop_lab.paper.experiment import Design, conduct
 from scop_lab.weather.hourly import Weather
 
-PICTURES = (".png", ".svg", ".pdf")
 DASK_SECONDS = 10
 
 
@@ -39,16 +37,17 @@ class Request:
 
     def carry_out(self) -> None:
         plot = self.plot or (None if self.as_json else Path(f"paper-{self.scenario}.png"))
-        if plot and not (plot.suffix.lower() in PICTURES and plot.parent.is_dir()):
-            raise ScopError(
-                f"--plot: Name a file that ends in {', '.join(PICTURES)}, in a folder that exists."
-            )
         weather = load_weather(self.weather)
         world, design = self._world(weather), Design(self.runs, self.weeks, self.seed)
         with ExitStack() as stack:
             if self.dask:
                 self._join_cluster(stack)
-            results = conduct(world, design, self.jobs or -1, _with_progress)
+            try:
+                results = conduct(
+                    world, design, self.jobs or -1, partial(with_progress, label="Simulating")
+                )
+            except (CancelledError, ConnectionError):
+                raise ScopError("--dask: The cluster went away before the work was done.") from None
         setting = f"in the scenario {self.scenario}, with {weather.description}"
         if self.as_json:
             about = {"simulated": True, "scenario": self.scenario, "weather": weather.description}
@@ -72,7 +71,7 @@ class Request:
             with Coach.open(self.session.home.path / name, listeners=False) as coach:
                 starts += timed_starts(coach)
         contexts, _ = calendar.contexts(weather)
-        ratio = fit_history(starts, weather, calendar).ratio(contexts)
+        ratio = fit_history(starts, weather, calendar)[0].ratio(contexts)
         return paper_world(contexts, ratio / ratio.mean())
 
     def _join_cluster(self, stack: ExitStack) -> None:
@@ -86,8 +85,3 @@ class Request:
         if not client.nthreads():
             raise ScopError("--dask: That scheduler has no worker. Start one with `dask worker`.")
         stack.enter_context(joblib.parallel_config(backend="dask"))
-
-
-def _with_progress(outcomes: Iterable[Any], length: int) -> Iterator[Any]:
-    with click.progressbar(outcomes, length, "Simulating", file=sys.stderr) as bar:
-        yield from bar

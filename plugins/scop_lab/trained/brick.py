@@ -31,36 +31,37 @@ class TrainedPolicy:
     temperature: float = option(0.002, 0.00001, 10)
 
     def propose(self, morning: Morning) -> Proposal:
-        agent = self._agent()  # even on a silent day, so that a fault shows early
+        agent, stamp = self._agent()  # even on a silent day, so that a fault shows early
         outlook = Outlook(morning.room, self._rules)
         if not outlook.most:
-            return Proposal({0: 1.0})
+            return Proposal({0: 1.0}, stamp=stamp)
         chances = agent.chances(outlook).clip(self.least_chance, 1 - self.least_chance)
         rollout = Rollout(morning.room, list(outlook.minutes.values()), chances)
         doses = (1 - self.silence) * rollout.dose_chances
         doses[0] += self.silence
-        return Proposal(dict(enumerate(doses.tolist())), schedule=rollout)
+        return Proposal(dict(enumerate(doses.tolist())), schedule=rollout, stamp=stamp)
 
     @cached_property
     def _rules(self) -> Rules:
         return limits.rules_for(self.person.settings)
 
     @cached_property
-    def _agents(self) -> dict[object, "_Planner | _Network"]:
+    def _agents(self) -> dict[object, tuple["_Planner | _Network", str]]:
         return {}
 
-    def _agent(self) -> "_Planner | _Network":
-        """Read again when the file changes, as the service runs on through a new training."""
+    def _agent(self) -> tuple["_Planner | _Network", str]:
+        """With its checksum. It is read again when the file changes, as the service runs on."""
         path = self.person.resolve(self.file)
         stamp = (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None
         if stamp not in self._agents:
-            agent = self._read(path)
+            saved, checksum = policy_file.load(path)
+            agent = self._agent_of(saved, path), checksum
             self._agents.clear()
             self._agents[stamp] = agent
         return self._agents[stamp]
 
-    def _read(self, path: Path) -> "_Planner | _Network":
-        saved, settings = policy_file.load(path), self.person.settings
+    def _agent_of(self, saved: policy_file.Saved, path: Path) -> "_Planner | _Network":
+        settings = self.person.settings
         if saved.weights is None:
             calendar = limits.calendar_of(settings)
             usual = saved.habits.usual_week(calendar)

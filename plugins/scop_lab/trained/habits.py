@@ -43,17 +43,20 @@ class Habits:
 
 def fit_habits(
     starts: Sequence[datetime], calendar: Calendar, weather: Weather, *, is_theirs: bool
-) -> Habits:
-    """Weather that is not theirs is not joined to the workouts, and its part is the default."""
+) -> tuple[Habits, int]:
+    """With how many workouts were joined to the weather: none, unless it `is_theirs`."""
     require_enough(starts)
     contexts, _ = calendar.contexts(weather)
     if is_theirs:
-        fit = fit_history(starts, weather, calendar)
+        fit, joined = fit_history(starts, weather, calendar)
     else:
-        fit = fit_context(contexts, np.zeros(contexts.hour.shape), default_ratio(contexts))
+        fit, joined = (
+            fit_context(contexts, np.zeros(contexts.hour.shape), default_ratio(contexts)),
+            0,
+        )
     usual = np.zeros((7, 24))
     usual[contexts.weekday[0], contexts.hour[0]] = fit.ratio(contexts).mean(axis=0)
-    return Habits(WEEKLY_TOTAL * time_shares(starts), fit, usual.clip(1e-300))
+    return Habits(WEEKLY_TOTAL * time_shares(starts), fit, usual.clip(1e-300)), joined
 
 
 def time_shares(starts: Sequence[datetime]) -> Floats:

@@ -1,5 +1,6 @@
 """A person's settings, as the calendar and the rules of the simulation. Every hour is a step."""
 
+import math
 from datetime import date, timedelta
 
 import numpy as np
@@ -36,12 +37,17 @@ def rules_for(settings: Settings) -> Rules:
         day = QUIET_MONDAY + timedelta(days=calendar.first_weekday + offset)
         times = settings.timetable.times(day)
         for span in () if WEEKDAYS[day.weekday()] in settings.rest_days else times.open:
-            minutes = np.arange(times.minute(span.start), times.minute(span.end))
+            minutes = np.arange(
+                times.minute(max(span.start, times.plan_at)), times.minute(span.end)
+            )
             is_open[offset, list(first_minutes(settings, times, minutes))] = True
     daily_cap = min(settings.max_per_day, MOST_A_DAY)
     budget = min(settings.max_per_week, int(is_open.sum(axis=1).clip(max=daily_cap).sum()))
     return rules_of(calendar, budget)._replace(
-        is_open=is_open.ravel(), daily_cap=daily_cap, rests_after_run=True
+        is_open=is_open.ravel(),
+        daily_cap=daily_cap,
+        least_gap=math.ceil(settings.spacing_minutes / 60),
+        rests_after_run=True,
     )
 
 
@@ -51,7 +57,8 @@ def summary(settings: Settings) -> dict[str, object]:
     return {
         "day_start": settings.day_start.hour,
         "week_start": settings.week_start,
-        "window or rest_days": "".join(map(str, rules.is_open.astype(int))),
+        "window, plan_at or rest_days": "".join(map(str, rules.is_open.astype(int))),
+        "spacing_minutes": rules.least_gap,
         "max_per_day": rules.daily_cap,
         "max_per_week": rules.budget,
     }

@@ -37,7 +37,8 @@ def save(saved: Saved, path: Path) -> None:
     write_private(path, orjson.dumps(body | {"checksum": _checksum(body)}))
 
 
-def load(path: Path) -> Saved:
+def load(path: Path) -> tuple[Saved, str]:
+    """With its checksum."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ScopError(f"{path} is over {MAX_BYTES:,} bytes, so it is no policy.")
@@ -45,10 +46,10 @@ def load(path: Path) -> Saved:
         if not isinstance(body, dict) or body.get("format") != FORMAT:
             raise ScopError(f"{path} is not a policy from `scop lab train`.")
         if body["version"] != VERSION:
-            raise ScopError(f"{path} is for another version of SCOP. Upgrade it, or else: {AGAIN}")
-        if body.pop("checksum") != _checksum(body):
+            raise ScopError(f"{path} is for another version of SCOP. {AGAIN}")
+        if (checksum := body.pop("checksum")) != _checksum(body):
             raise ValueError
-        return _saved(body)
+        return _saved(body), checksum
     except ScopError:
         raise
     except OSError as error:

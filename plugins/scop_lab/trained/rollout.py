@@ -32,7 +32,7 @@ class Rollout:
 
     def draw(self, dose: int, dice: Dice) -> Draw[int]:
         plan: list[int] = []
-        last, probability = 0, 1.0
+        last = 0
         for i, minute in enumerate(self._minutes):
             sends, after = (
                 self._sends[i, len(plan), last],
@@ -40,10 +40,18 @@ class Rollout:
             )
             ways = ((1 - sends) * after[0, last], sends * after[1, i + 1])
             is_sent = dice.pick(ways) if all(ways) else int(ways[1] > 0)
-            probability *= ways[is_sent] / sum(ways)
             if is_sent:
                 plan, last = [*plan, minute], i + 1
-        return Draw(tuple(plan), float(probability))
+        return Draw(tuple(plan), self.probability(tuple(plan)))
+
+    def probability(self, minutes: tuple[int, ...]) -> float:
+        """Given their number."""
+        sent, last, chance = 0, 0, 1.0
+        for i, minute in enumerate(self._minutes):
+            sends = self._sends[i, sent, last]
+            chance *= sends if minute in minutes else 1 - sends
+            sent, last = (sent + 1, i + 1) if minute in minutes else (sent, last)
+        return float(chance / self.dose_chances[sent]) if sent == len(minutes) and chance else 0.0
 
     def hourly(self, propensity: Mapping[int, float]) -> Floats:
         starts = self._room.today.times.hour_starts

@@ -23,6 +23,7 @@ SCORED_WEEKS = 2000
 class Trained:
     saved: Saved
     workouts: int  # that were fitted
+    with_weather: int  # of those
     budget: int
     runs_per_week: float  # of the simulated runner
 
@@ -37,17 +38,17 @@ def train(coach: Coach, agent: str, weather: Weather | None, weeks: int, seed: i
     if weather is None:
         calendar = attrs.evolve(calendar, zone=AMSTERDAM)  # or the made-up noon could be at night
     hours = weather or climate.generate()
-    habits = fit_habits(starts, calendar, hours, is_theirs=weather is not None)
+    habits, joined = fit_habits(starts, calendar, hours, is_theirs=weather is not None)
     contexts, _ = calendar.contexts(hours)
     world = World(Runner(), rules, habits.ratio(contexts), Seen.of(contexts))
     if agent == "planner":
-        usual = world._replace(ratio=habits.usual_week(calendar)[None])
-        return Trained(Saved(habits), len(starts), rules.budget, planner.optimum(usual))
-    from scop_lab.agents import compiled
+        saved = Saved(habits)
+        score = planner.optimum(world._replace(ratio=habits.usual_week(calendar)[None]))
+    else:
+        from scop_lab.agents import compiled
 
-    life = compiled.life_of(world, seed, 0)
-    weights, record = compiled.learn(world, life, Restriction(is_in_agent=True), weeks)
-    score = float(np.count_nonzero(record[-SCORED_WEEKS:] & RAN, axis=1).mean())
-    return Trained(
-        Saved(habits, weights, limits.summary(settings)), len(starts), rules.budget, score
-    )
+        life = compiled.life_of(world, seed, 0)
+        weights, record = compiled.learn(world, life, Restriction(is_in_agent=True), weeks)
+        saved = Saved(habits, weights, limits.summary(settings))
+        score = float(np.count_nonzero(record[-SCORED_WEEKS:] & RAN, axis=1).mean())
+    return Trained(saved, len(starts), joined, rules.budget, score)

@@ -1,20 +1,17 @@
 """Reads KNMI's hourly files and Open-Meteo's archive, plain or packed."""
 
 import csv
-import gzip
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache, partial
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from scop_core import ScopError, printable
+from scop_core import ScopError, find_header, printable, read_limited
 from scop_lab.weather import hourly
 from scop_lab.weather.hourly import Reading, Weather, hour_of, hour_text
 
@@ -38,7 +35,7 @@ Hour = tuple[int, Reading | None]
 
 def read_weather(path: Path) -> Weather:
     try:
-        text = _unpacked(path).decode("utf-8-sig", errors="replace")
+        text = read_limited(path, MAX_BYTES).decode("utf-8-sig", errors="replace")
         hours = _json_hours(text) if text.lstrip().startswith("{") else _table_hours(text)
         by_hour: dict[int, Reading] = {}
         for hour, reading in hours:
@@ -47,33 +44,19 @@ def read_weather(path: Path) -> Weather:
         return Weather.from_readings(by_hour, path.name)
     except (ScopError, csv.Error) as error:
         raise ScopError(f"{path}: {error}") from None
-    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError):
-        raise ScopError(f"{path}: The archive is damaged or cut short.") from None
-
-
-def _unpacked(path: Path) -> bytes:
-    if path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as archive:
-            names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
-            if len(names) != 1:
-                raise ScopError("The archive must hold just one file.")
-            with archive.open(names[0]) as member:
-                content = member.read(MAX_BYTES + 1)
-    else:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise ScopError(f"It is over {MAX_BYTES // 1_000_000} MB.")
-    return content
 
 
 def _json_hours(text: str) -> Iterator[Hour]:
     try:
         answer = orjson.loads(text)
+        if answer.get("error"):
+            raise ScopError(f"Open-Meteo refused: {printable(str(answer.get('reason')))[:200]}")
         series, units = answer["hourly"], answer.get("hourly_units", {})
         header = [f"{name} ({units.get(name, '')})" for name in series]
         columns = list(zip(*series.values(), strict=True))
         offset = float(answer.get("utc_offset_seconds", 0))
+    except ScopError:
+        raise
     except (ValueError, LookupError, TypeError, AttributeError):
         raise ScopError("It is not a whole answer of Open-Meteo's, with hourly data.") from None
     rows = ((f"hour {number}", row) for number, row in enumerate(columns, 1))
@@ -82,18 +65,23 @@ def _json_hours(text: str) -> Iterator[Hour]:
 
 def _table_hours(text: str) -> Iterator[Hour]:
     lines = text.splitlines()
-    for number, line in enumerate(islice(lines, MAX_TITLE_LINES)):
-        separator = max(",;\t", key=line.count)
-        header = next(csv.reader([line], delimiter=separator), [])
-        names = list(map(_name, header))
-        is_knmi = "yyyymmdd" in names and "hh" in names
-        if is_knmi or ("time" in names and not {*names}.isdisjoint(METEO_COLUMNS[1:])):
-            body = enumerate(csv.reader(lines[number + 1 :], delimiter=separator), number + 2)
-            rows = ((f"line {at}", row) for at, row in body if "".join(row).strip("# "))
-            if is_knmi:
-                return _each(rows, _places(names, KNMI_COLUMNS), _knmi_hour)
-            return _meteo_hours(header, rows, _offset(lines[:number], separator))
-    raise ScopError("It is neither an hourly file of KNMI's, nor of Open-Meteo's archive.")
+    found = find_header(lines, _if_header, MAX_TITLE_LINES)
+    if found is None:
+        raise ScopError(
+            "It is neither an hourly file of KNMI's, nor of Open-Meteo's archive, in UTF-8."
+        )
+    header, start, separator = found
+    body = enumerate(csv.reader(lines[start:], delimiter=separator), start + 1)
+    rows = ((f"line {at}", row) for at, row in body if "".join(row).strip("# "))
+    if "yyyymmdd" in (names := list(map(_name, header))):
+        return _each(rows, _places(names, KNMI_COLUMNS), _knmi_hour)
+    return _meteo_hours(header, rows, _offset(lines[: start - 1], separator))
+
+
+def _if_header(cells: list[str]) -> list[str] | None:
+    names = set(map(_name, cells))
+    is_meteo = "time" in names and not names.isdisjoint(METEO_COLUMNS[1:])
+    return cells if is_meteo or {"yyyymmdd", "hh"} <= names else None
 
 
 def _offset(title: list[str], separator: str) -> float:
@@ -107,7 +95,7 @@ def _offset(title: list[str], separator: str) -> float:
 
 
 def _name(title: str) -> str:
-    name = title.partition("(")[0].strip("# ").lower()
+    name = title.partition("(")[0].strip().lstrip("#").strip().lower()
     return OTHER_NAMES.get(name, name)
 
 
@@ -143,7 +131,7 @@ def _number(cell: object) -> float | None:
 @lru_cache(maxsize=2)
 def _midnight(day: str) -> int:
     try:
-        return hour_of(datetime.fromisoformat(day.strip()).replace(tzinfo=UTC))
+        return hour_of(datetime.fromisoformat(day.strip().removesuffix(".0")).replace(tzinfo=UTC))
     except ValueError:
         raise ScopError(f'"{day.strip()}" is not a date like 20130304.') from None
 

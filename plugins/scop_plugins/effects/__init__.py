@@ -1,0 +1,1 @@
+"""What the reminders caused: for one person, and for any micro-randomised trial."""

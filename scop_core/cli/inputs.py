@@ -1,0 +1,44 @@
+"""Arguments that several commands take."""
+
+import json
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scop_core.errors import ScopError
+from scop_core.settings.setup import read_toml
+
+PICTURES = (".png", ".svg", ".pdf")
+
+
+def check_picture(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    """A callback, so that a bad name shows before the work."""
+    if path and not (path.suffix.lower() in PICTURES and path.parent.is_dir()):
+        raise click.BadParameter(f"End it in {', '.join(PICTURES)}, in a folder that exists.")
+    return path
+
+
+def read_changes(words: Sequence[str]) -> dict[str, Any]:
+    """Settings, from one TOML file, or each written as `policy.temperature=0.1`."""
+    if len(words) == 1 and "=" not in words[0]:
+        table = read_toml(Path(words[0]))
+        if not table:
+            raise ScopError(f"{words[0]} holds no setting.")
+        return table
+    try:
+        return tomllib.loads("\n".join(map(_line, words)))
+    except tomllib.TOMLDecodeError:
+        raise ScopError("Write each change once, as in max_per_day=1, or name one file.") from None
+
+
+def _line(word: str) -> str:
+    """A shell takes the quotes off text, so they are optional."""
+    try:
+        tomllib.loads(word)
+    except tomllib.TOMLDecodeError:
+        key, equals, value = word.partition("=")
+        return f"{key}{equals}{json.dumps(value.strip(), ensure_ascii=False)}"
+    return word
