@@ -12,7 +12,8 @@ import attrs
 from scop_core import clock
 from scop_core.channels import trial_letter
 from scop_core.clashes import clashes
-from scop_core.coach import BRICK_FAILED, Coach
+from scop_core.coach import Coach
+from scop_core.coach.asking import BRICK_FAILED
 from scop_core.errors import PLUGIN_ERRORS, BrickFailure, ScopError, describe, redact
 from scop_core.home import DATABASE_FILE, LAST_BACKUP_FILE, SETTINGS_FILE, Home, marked_at
 from scop_core.host import Host

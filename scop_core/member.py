@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scop_core import clock, heartbeat
 from scop_core.coach import Coach
-from scop_core.errors import ScopError, StoreFailure, redact
+from scop_core.errors import ScopError, StoreFailure, describe, redact
 from scop_core.home import DATABASE_FILE, HEARTBEAT_FILE, SETTINGS_FILE, mark, write_private
 from scop_core.host import Host
 from scop_core.records import Message
@@ -83,6 +83,8 @@ class Member:
                 self.fault = error
             except OSError as error:
                 self.fault = StoreFailure(f"{error.filename}: {error.strerror}.")
+            except Exception as error:  # one person's trouble must not reach another
+                self.fault = ScopError(redact(describe(error)))
 
     def tick(self, catch_up: Callable[[str, float], None]) -> list[Message]:
         with self._ticking:

@@ -132,6 +132,7 @@ def test_importing_twice_changes_nothing_and_sends_nothing(load, scop):
     assert scop.json("decisions") == []
 
 
+@pytest.mark.slow
 def test_every_real_history_imports_whole(histories, scop):
     for path in histories:
         scop("init", path.stem, "--timezone", "Europe/Paris", "--yes")

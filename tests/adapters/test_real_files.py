@@ -95,6 +95,7 @@ def test_each_calendar_gives_its_occurrences(entry):
     assert listed == calendar["start_and_duration_s"]
 
 
+@pytest.mark.slow
 def test_the_whole_folder_gives_the_same_workouts_twice_and_in_any_order(scop):
     def workouts(person):
         return [

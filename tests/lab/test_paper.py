@@ -28,6 +28,7 @@ def fortnight(tmp_path):
 
 
 @pytest.mark.parametrize("scenario", REFERENCE)
+@pytest.mark.slow
 def test_the_reference_figures(knmi, scenario):
     world, design = scenario_world(scenario, load_weather(knmi)), Design(4, 20_000, 1)
     rivals, learners, programs = REFERENCE[scenario]

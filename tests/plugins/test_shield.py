@@ -129,6 +129,7 @@ def test_the_trackers_verdict_on_overload_comes_first(verdict, minutes, dose):
     assert doses(make_coach(*SIX, **watch.options), MONDAY, 1) == [dose]
 
 
+@pytest.mark.slow
 def test_overload_silences_under_3_percent_of_real_days(histories):
     silenced = days = 0
     for path in histories:
