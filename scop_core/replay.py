@@ -1,7 +1,7 @@
 """Runs past mornings again, on what was known at the time, as they were or with other settings."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import attrs
@@ -16,11 +16,12 @@ from scop_core.host import Host
 from scop_core.memory import Memory
 from scop_core.morning import decide
 from scop_core.records import Span
-from scop_core.settings.model import Person
+from scop_core.settings.model import Person, Settings
 from scop_core.settings.recorded import set_up_again
 from scop_core.shield import Cap
 from scop_core.store.timeline import Timeline
 
+ON_TIME = timedelta(minutes=10)
 STALE_RULE = "stale_tracker"  # how far a tracker had synced is not kept, so its word is replayed
 
 
@@ -99,10 +100,11 @@ def replay(
             try:
                 if logged.day >= first and logged.settings != record:
                     setup = set_up_again(logged.settings, changes, host, person)
+                    usual = set_up_again(logged.settings, None, host, person).settings
                     timeline.use(setup.settings)
                     record, memory = logged.settings, Memory(timeline.store, setup)
                 if logged.day >= first:
-                    today = memory.today(logged.made_at)
+                    today = memory.today(_planned_at(logged, usual, setup.settings))
                     bricks = _with_logged_rules(
                         setup.bricks, logged, today, all_of_them=not changes
                     )
@@ -113,6 +115,14 @@ def replay(
             timeline.log(logged)
         if replayed:
             yield replayed
+
+
+def _planned_at(logged: Decision, usual: Settings, changed: Settings) -> datetime:
+    """Another window or plan_at moves the morning, but not to before a coach that was late."""
+    was, would_be = (each.timetable.times(logged.day).plan_at for each in (usual, changed))
+    if would_be == was:
+        return logged.made_at
+    return would_be if logged.made_at - was < ON_TIME else max(would_be, logged.made_at)
 
 
 def _with_logged_rules(

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from itertools import groupby
+from typing import Any
 
 import attrs
 
-from scop_core.day import shows_training
+from scop_core.day import Day, shows_training
 from scop_core.decision import Decision
+from scop_core.settings.model import Settings
 from scop_core.store import Store
+from scop_core.store.grouping import by_day
+from scop_core.store.workouts import Workouts
 from scop_core.workout import Workout
 
 # Fixed, because a reminder can speed up a sync, and so must not decide when its day is scored.
@@ -27,20 +32,37 @@ def score(store: Store, now: datetime) -> list[Scored]:
     last = timetable.day_of(now) - timedelta(days=DELAY_DAYS + 1)
     if extent is None or extent.first > last:
         return []
-    revised, scored = store.workouts.revisions(DELAY_DAYS - 2), []
-    for day in store.days.between(extent.first, last):
-        if day.decision:
-            trained = then = _trained(day.decision, day.workouts, day.known)
-            if day.date in revised:
-                cutoff = timetable.times(day.date + timedelta(days=DELAY_DAYS)).end
-                workouts = store.workouts.as_of(revised[day.date], day.date, cutoff)
-                then = _trained(day.decision, filter(store.settings.counts, workouts), day.known)
-                if then is False and trained and day.decision.tracked:
-                    then = False if store.surroundings.was_covered(day.date, cutoff) else None
-            # What was missing is filled in, which only narrows the bounds that stood for it.
-            scored.append(
-                Scored(day.decision, trained if then is None else then, then not in (None, trained))
-            )
+    days = [day for day in store.days.between(extent.first, last) if day.decision]
+    scored = []
+    for (min_minutes, sports), run in groupby(days, _what_counted):
+        settings = attrs.evolve(store.settings, min_minutes=min_minutes, sports=sports)
+        scored += _score_run(store, settings, list(run))
+    return scored
+
+
+def _what_counted(day: Day) -> tuple[int, tuple[Any, ...]]:
+    """By that day's own settings, or a change today would rewrite the past."""
+    logged = day.decision.settings if day.decision else {}
+    return logged["min_minutes"], tuple(logged["sports"])
+
+
+def _score_run(store: Store, settings: Settings, days: list[Day]) -> list[Scored]:
+    book, scored = Workouts(store.db, settings), []
+    counted = by_day(filter(settings.counts, book.between(days[0].date, days[-1].date)))
+    revised = book.revisions(DELAY_DAYS - 2)  # a little early, for any time zone
+    for day in days:
+        assert day.decision
+        trained = then = _trained(day.decision, counted.get(day.date, ()), day.known)
+        if day.date in revised:
+            cutoff = settings.timetable.times(day.date + timedelta(days=DELAY_DAYS)).end
+            workouts = filter(settings.counts, book.as_of(revised[day.date], day.date, cutoff))
+            then = _trained(day.decision, workouts, day.known)
+            if then is False and trained and day.decision.tracked:
+                then = False if store.surroundings.was_covered(day.date, cutoff) else None
+        # What was missing is filled in, which only narrows the bounds that stood for it.
+        scored.append(
+            Scored(day.decision, trained if then is None else then, then not in (None, trained))
+        )
     return scored
 
 

@@ -16,14 +16,16 @@ PICTURES = (".png", ".svg", ".pdf")
 
 def check_picture(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     """A callback, so that a bad name shows before the work."""
-    if path and not (path.suffix.lower() in PICTURES and path.parent.is_dir()):
-        raise click.BadParameter(f"End it in {', '.join(PICTURES)}, in a folder that exists.")
+    if path and path.suffix.lower() not in PICTURES:
+        raise click.BadParameter(f"End it in one of {', '.join(PICTURES)}.")
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"There is no folder {path.parent}.")
     return path
 
 
 def read_changes(words: Sequence[str]) -> dict[str, Any]:
     """Settings, from one TOML file, or each written as `policy.temperature=0.1`."""
-    if len(words) == 1 and "=" not in words[0]:
+    if len(words) == 1 and "=" not in words[0] and Path(words[0]).suffix:
         table = read_toml(Path(words[0]))
         if not table:
             raise ScopError(f"{words[0]} holds no setting.")

@@ -96,8 +96,9 @@ def _verify(coach: Coach, first: date, as_json: bool) -> None:
         others = [(each.day, each.result, each.detail) for each in checks if each.detail]
         print_table(sorted(others, key=lambda row: row[1] != "differs")[:SHOWN])
         click.echo(
-            f"Of {count(len(checks), 'decision')}: {results['confirmed']} confirmed in full, "
-            f"{results['dose only']} in the draw of the dose only, and {results['differs']} not."
+            f"Of {count(len(checks), 'decision')}, {results['confirmed']} confirmed in full, "
+            f"{results['dose only']} confirmed in the dose only, and "
+            f"{results['differs']} different."
         )
     if results["differs"]:
         raise SystemExit(1)

@@ -8,7 +8,8 @@ import attrs
 from scop_core.errors import ScopError
 from scop_core.host import Host
 from scop_core.registry import SINGLE_KINDS
-from scop_core.settings.model import Person
+from scop_core.settings.model import Person, Settings
+from scop_core.settings.options import fill
 from scop_core.settings.setup import Setup, set_up
 
 # With others, the days or their outcomes would not be those of the log.
@@ -20,15 +21,18 @@ def set_up_again(
     record: Mapping[str, Any], changes: Mapping[str, Any] | None, host: Host, person: Person
 ) -> Setup:
     """With no `changes` it has no shield, as the log holds what each rule said."""
-    for key in (changes or {}).keys() & {*FIXED, *NO_PART}:
-        raise ScopError(f"{key}: The log cannot tell what a change of this would do.")
+    for key in (changes or {}).keys() & set(FIXED):
+        asked = fill(Settings, {"timezone": "UTC", key: (changes or {})[key]})
+        if getattr(asked, key) != getattr(person.settings, key):
+            raise ScopError(f"{key}: The log cannot tell what a change of this would do.")
+    wanted = {key: value for key, value in (changes or {}).items() if key not in (*FIXED, *NO_PART)}
     table = {
         key: value for key, value in record.items() if value is not None and key not in NO_PART
     }
     is_new_preset = "preset" in (changes or {})
     for section in (*SINGLE_KINDS, "shield") if is_new_preset else () if changes else ("shield",):
         del table[section]
-    table = _merged(table, changes or {})
+    table = _merged(table, wanted)
     setup = set_up(
         table, host, person.name, person.folder, "The changes" if changes else "Its settings"
     )

@@ -120,6 +120,7 @@ def test_row_order_and_the_way_it_was_saved_never_matter(effects, scop, tmp_path
         "\n".join([header, *rows]),
         f"\ufeffMy trial;;\r\n\r\n{spreadsheet};;;;;\r\n",
         "\n".join([f'"",{header}', *in_r]),
+        "\n".join([header, *in_r]).replace(",", "\t"),
     ):
         assert effects(form, "--control", "x") == clean
     (tmp_path / "t.csv.gz").write_bytes(gzip.compress(text.encode()))
@@ -147,6 +148,7 @@ def spoilt(**cells):
         (spoilt(x=12345).replace("12345", "tall"), ["--control", "x"], 'Line 5: "tall" in "x"'),
         (spoilt(x=12345).replace("12345", '"1,234"'), ["--control", "x"], '"1,234"'),
         (spoilt(x=12345).replace("12345,", ""), [], "Line 5 has 5 cells"),
+        (spoilt(), ["--control", "y"], "not known before the treatment"),
         (spoilt(), ["--control", "ok"], 'The control "ok" is constant'),
         (
             as_csv(made_up() | {"z": 3 * made_up()["x"] - 1}),

@@ -133,7 +133,11 @@ def test_no_change_changes_nothing_and_a_file_says_the_same_as_words(ada, tmp_pa
     assert (same["effect"]["estimate"], same["effective_days"]) == pytest.approx(
         (0, same["effect"]["days"])
     )
-    (tmp_path / "new.toml").write_text('tone_ceiling = "neutral"\n[policy]\ntemperature = 0.1\n')
+    assert "the same plans" in ada("what-if", "language=fr")
+    assert not ada.json("what-if", "plan_at=09:00")["is_the_same"]
+    (tmp_path / "new.toml").write_text(
+        'timezone = "Europe/Paris"\ntone_ceiling = "neutral"\n[policy]\ntemperature = 0.1\n'
+    )
     words = ("what-if", "tone_ceiling=neutral", "policy.temperature=0.1")
     assert ada.json(*words) == ada.json("what-if", tmp_path / "new.toml")
     assert "cannot tell which is better" in ada(*words)
@@ -144,6 +148,8 @@ def test_no_change_changes_nothing_and_a_file_says_the_same_as_words(ada, tmp_pa
     [
         (["rest_days=[]"], "gave no chance at all"),
         (["window=18:00-18:05"], "and it takes 30"),
+        (["window=04:00-07:00"], "gave no chance at all"),
+        (["max_per_day"], "as in max_per_day=1"),
         (["timezone=UTC"], "cannot tell"),
         (["max_per_dy=1"], "max_per_day"),
         (["policy=nothing"], "no policy"),

@@ -13,7 +13,8 @@ from scipy import stats
 
 from scop_core import Scored, Sync, Workout
 from scop_core.morning import decide
-from scop_plugins.effects import contrasts
+from scop_plugins.effects import contrasts, telling
+from scop_plugins.effects.report import Report
 from scop_plugins.effects.sequence import RHO, ConfidenceSequence, Term, terms_needed
 from scop_plugins.effects.wear import wear
 from tests import effects_study
@@ -46,6 +47,26 @@ def test_a_day_is_scored_after_seven_from_what_was_known_by_then():
     assert (outcomes(coach, 7), outcomes(coach, 8)) == ([], [True])
     assert outcomes(coach, 30) == [True, False, True, False]
     assert [each.is_outdated for each in coach.scored(at("2028-01-01", "12:00"))] == [0, 1, 1, 0]
+
+
+def test_new_settings_do_not_rescore_the_past(tmp_path):
+    for offset, least in enumerate((10, 45)):
+        with open_coach(tmp_path, **OPEN, min_minutes=least) as coach:
+            run_days(coach, MONDAY + offset * DAY, 1)
+            coach.log_workout(at(MONDAY + offset * DAY, "22:00"), 30)
+    for least in (10, 45):
+        assert outcomes(open_coach(tmp_path, min_minutes=least), 20) == [True, False]
+
+
+def test_a_dead_tracker_and_a_late_logger_are_not_told_to_wait():
+    blind, late = make_coach(**OPEN, **Watch().options), make_coach(**OPEN)
+    for coach, cause in ((blind, "your tracker has not covered"), (late, "over 7 days late")):
+        run_days(coach, MONDAY, 70)
+        now = at(MONDAY + 70 * DAY, "05:00")
+        for offset in range(0, 60 * (coach is late), 3):
+            coach.log_workout(at(MONDAY + offset * DAY, "22:00"), 30, now=now)
+        summary = telling.as_data(Report.of(coach, now))["summary"]
+        assert (cause in summary, "at this pace" in summary) == (True, False)
 
 
 def test_beside_a_tracker_done_is_no_outcome_and_a_missing_one_is_filled_in():
@@ -221,7 +242,7 @@ def test_the_usual_answer_is_too_early_with_the_reasons_and_the_figures(ada):
     for part in ("too early to tell", "trial = true", "rests on its model", "logged workouts"):
         assert part in output
     assert (
-        "the floor forbade silence" in output,
+        "floor forbade silence" in output,
         "Doses of 4, 5, 6 0 never offered" in output,
     ) == (True, True)
     assert (scop.home / "ada/report.png").read_bytes().startswith(b"\x89PNG")
@@ -234,7 +255,7 @@ def test_a_strong_effect_is_told_and_the_export_agrees(ada, tmp_path):
     ada("bob", 30, trial=True)
     scop = ada("ada", 90, trial=True, shield={"overload": False})
     found = scop.json("--person", "ada", "report")
-    assert found["summary"].startswith("Reminders help")
+    assert found["summary"].startswith("So far, reminders have helped")
     assert found["reminding"]["ci95"][1] == 1
     scop("export", tmp_path / "both", "--format", "trial")
     with (tmp_path / "both/trial.csv").open(encoding="utf-8-sig") as file:

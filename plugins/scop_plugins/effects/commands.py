@@ -79,9 +79,12 @@ def what_if(session: Session, changes: tuple[str, ...], as_json: bool) -> None:
     if as_json:
         print_json(found)
         return
+    if found.is_the_same:
+        click.echo("Those settings would have drawn the same plans, with the same chances.")
+        return
     effect, (before, after) = found.effect, found.reminders_drawn
     kind = "workout" if all(each.decision.tracked for each in scored) else "logged workout"
-    low, high = (f"{found.days_a_week * end:+.1f}" for end in effect.ci95)
+    low, high = (f"{round(found.days_a_week * end, 1) + 0:+.1f}" for end in effect.ci95)
     verdict = (
         "The log cannot tell which is better.",
         "That would have been better.",
@@ -90,12 +93,12 @@ def what_if(session: Session, changes: tuple[str, ...], as_json: bool) -> None:
     _print_wrapped([verdict[effect.sign]], bold=True)
     _print_wrapped(
         [
-            f"A day's chance of a {kind} would have changed by "
-            f"{points(effect.estimate)} points, and by "
-            f"{span(effect.ci95)} with 95% confidence. That is {low} to {high} such days a week.",
+            f"The change in a day's chance of a {kind}, in points, is {points(effect.estimate)} "
+            f"(95% sure: {span(effect.ci95)}). In {kind}s a week, that is {low} to {high}.",
             f"It would have drawn {after:.1f} reminders a week, in place of {before:.1f}.",
-            f"This rests on {count(effect.days, 'day')}, which are worth "
-            f"{found.effective_days:.0f} here. "
+            f"This rests on {count(effect.days, 'day')}. Weighted by how well "
+            "their plans fit those "
+            f"settings, they are as good as {found.effective_days:.0f}.",
             "Each follows your real past, so habit and weariness in the long run are left out.",
         ]
     )

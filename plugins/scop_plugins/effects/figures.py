@@ -35,6 +35,7 @@ def _by_dose(axes: Axes, report: Report) -> None:
         if interval := report.doses[dose]:
             low, high = interval.ci95
             axes.vlines(dose, 100 * low, 100 * high, EVIDENCE, lw=5, alpha=0.3)
+        if interval and not interval.says_nothing:
             axes.plot(
                 dose, 100 * interval.estimate, "o", color=EVIDENCE, label="from the draws" * label
             )
@@ -54,7 +55,9 @@ def _narrowing(axes: Axes, report: Report) -> None:
     if days:
         stamps = dates.date2num(days)
         axes.fill_between(stamps, low, high, color=EVIDENCE, alpha=0.2, lw=0, label="95% interval")
-        axes.plot(stamps, estimate, color=EVIDENCE, label="estimate")
+        axes.plot(
+            stamps, np.where(high - low < 200, estimate, np.nan), color=EVIDENCE, label="estimate"
+        )
         _dated(axes)
     else:
         axes.text(0.5, 0.6, "No day to compare yet", ha="center", transform=axes.transAxes)

@@ -41,6 +41,11 @@ class Interval:
     ci95: tuple[float, float]
 
     @property
+    def says_nothing(self) -> bool:
+        """Its estimate can then be anything."""
+        return self.ci95[0] <= -1 and self.ci95[1] >= 1
+
+    @property
     def sign(self) -> int:
         """0 while the interval holds 0."""
         return (self.ci95[0] > 0) - (self.ci95[1] < 0)
@@ -100,7 +105,7 @@ class ConfidenceSequence:
     def interval(self) -> Interval | None:
         if not self.terms:
             return None
-        estimate, low, high, *ends = self.paths[:, -1].tolist()
+        estimate, low, high, *ends = self.paths[:, -1].clip(-1, 1).tolist()
         missing = sum(term.outcome is None for term in self.terms)
         return Interval(len(self.terms), missing, estimate, (low, high), (ends[0], ends[1]))
 

@@ -9,8 +9,8 @@ from scop_plugins.effects.sequence import Interval
 
 HEADERS = ("points of that day's chance", "days", "estimate", "95% interval", "the model says")
 NOT_COMPARED = {
-    "closed": "the shield left no room for a reminder",
-    "floor": "the floor forbade silence",
+    "closed": "your limits left no room for a reminder",
+    "floor": "the policy's floor forbade silence",
     "certain": "the policy left next to nothing to chance",
     "too_recent": f"they are not yet {DELAY_DAYS} days old",
 }
@@ -33,49 +33,64 @@ def headline(report: Report) -> str:
             "It is too early to tell: no scored day had a chance both of silence and of a reminder."
         )
     if interval.sign:
-        verb = "help: they raise" if interval.sign > 0 else "backfire: they lower"
-        size, (least, most) = (
-            abs(round(100 * interval.estimate)),
-            sorted(round(100 * abs(x)) for x in interval.ci95),
-        )
+        verb = "helped: they raised" if interval.sign > 0 else "backfired: they lowered"
+        least, most = sorted(round(100 * abs(end)) for end in interval.ci95)
         return (
-            f"Reminders {verb} the chance that you {act} that day by about {size} points, and "
-            f"by {least} to {most} with 95% confidence."
+            f"So far, reminders have {verb} the chance that you {act} that day by about "
+            f"{abs(100 * interval.estimate):.0f} points (95% sure: {least} to {most})."
+        )
+    if _is_mostly_late(report):
+        return (
+            "It cannot be told, as most of your workouts were recorded over "
+            f"{DELAY_DAYS} days late."
+        )
+    if _is_blind(interval):
+        return (
+            "It cannot be told while your tracker has not covered "
+            f"{count(interval.missing, 'day')}."
         )
     effect = f"reminders move the chance that you {act} that day by {span(interval.ci95)} points"
-    if _is_narrow(interval):
-        return f"Any effect is small: {effect}."
+    if report.outlook.at_this_pace == 0:
+        return f"No large effect shows: {effect}."
     return f"It is too early to tell. For all that is known, {effect}."
 
 
 def sentences(report: Report) -> Iterator[str]:
     """Those that follow the headline."""
-    interval = report.reminding.interval
-    if not (interval and (interval.sign or _is_narrow(interval))):
+    interval, terms = report.reminding.interval, report.reminding.terms
+    if (wear := report.wear) and not wear.says_nothing:
+        verdict = (
+            "Whether that is wearing off cannot be told",
+            "The effect is growing",
+            "But it is wearing off",
+        )
+        middle, last = terms[wear.days // 2].day, terms[wear.days - 1].day
+        yield (
+            f"{verdict[wear.sign]}: from the days before {middle} to those up to {last}, it "
+            f"changed by {span(wear.ci95)}."
+        )
+    if interval and _is_blind(interval):
+        yield "Those days are filled in once it syncs. `scop doctor` says what is wrong with it."
+    elif not (interval and (interval.sign or _is_mostly_late(report))):
         yield _how_much_longer(report)
     if (model := report.model_effect(1)) and model[1] is not None:
+        first = report.doses.get(1)
+        is_off = first and not first.ci95[0] <= model[0] <= first.ci95[1]
         yield (
-            f"The coach's filter puts a first reminder at {points(model[0])} points, give or take "
-            f"{200 * model[1]:.0f}. That rests on its model and its priors, and is no proof."
-        )
-    if wear := report.wear:
-        verdict = (
-            "Whether it is wearing off cannot be told",
-            "The effect is growing",
-            "The effect is wearing off",
-        )[wear.sign]
-        yield (
-            f"{verdict}: from the first {wear.days // 2} compared days to the next, it "
-            f"changed by {span(wear.ci95)} points."
+            f"The coach itself guesses {points(model[0])} ± "
+            f"{200 * model[1]:.0f} for a first reminder. "
+            "That rests on its model, and "
+            f"{'your days say otherwise' if is_off else 'is no proof'}."
         )
 
 
 def caveats(report: Report) -> Iterator[str]:
     days, interval = report.days, report.reminding.interval
+    yield "An effect of +10 points takes a chance of 40% to 50%."
     yield f"Reminding is compared with silence on {count(days['compared'], 'day')}."
     for use, why in NOT_COMPARED.items():
         if days[use]:
-            yield f"{count(days[use], 'day')} could not be used, as {why}."
+            yield f"That leaves out {count(days[use], 'day')}, as {why}."
     if interval and interval.missing:
         yield (
             f"The outcome is missing for {count(interval.missing, 'day')}, "
@@ -93,8 +108,7 @@ def caveats(report: Report) -> Iterator[str]:
             "Reminders may raise logging too."
         )
     yield (
-        "The intervals stay valid however often you look. They are about the "
-        "same day, not about habits."
+        "The intervals hold however often you look. They are about the same day, not about habits."
     )
 
 
@@ -142,36 +156,33 @@ def as_data(report: Report) -> dict[str, Any]:
 def _row(title: str, interval: Interval | None) -> tuple[str, ...]:
     if interval is None:
         return title, "0", "", "never both possible"
-    if interval.ci95 == (-1, 1):  # the estimate of so few days can be anything, even over 100
-        return title, str(interval.days), "", "too few days"
+    if interval.says_nothing:
+        return title, str(interval.days), "", "too little evidence"
     return title, str(interval.days), points(interval.estimate), span(interval.ci95)
 
 
-def _is_narrow(interval: Interval) -> bool:
-    return max(map(abs, interval.ci95)) <= USEFUL_HALF_WIDTH
+def _is_blind(interval: Interval) -> bool:
+    """Waiting does not narrow what is missing."""
+    return interval.missing >= 10 and interval.bounds[1] - interval.bounds[0] > USEFUL_HALF_WIDTH
+
+
+def _is_mostly_late(report: Report) -> bool:
+    late = sum(each.is_outdated and not each.trained for each in report.scored)
+    return late > max(sum(bool(each.trained) for each in report.scored), 3)
 
 
 def _how_much_longer(report: Report) -> str:
-    outlook, goal = report.outlook, f"±{100 * USEFUL_HALF_WIDTH:.0f} points"
+    outlook, goal = report.outlook, f"An answer within ±{100 * USEFUL_HALF_WIDTH:.0f} points"
     if outlook.with_trial is None:
-        return "The coach has had no day lately on which it could remind you."
+        return "Ask again once the coach has had some weeks in which it may remind you."
     if outlook.at_this_pace == 0:
-        return (
-            f"Chance alone leaves under {goal} by now. A smaller effect takes many years to show."
-        )
+        return "A small effect takes many more years to show."
     if outlook.at_this_pace is None:
-        wait = "As things are, that will not change."
+        wait = f"{goal} takes days on which silence can be drawn, and lately there were none."
     else:
-        wait = (
-            f"At this pace it takes {_duration(outlook.at_this_pace)} more to "
-            f"narrow that to {goal}."
-        )
-    if report.is_trial:
-        return wait
-    return (
-        f"{wait} With `trial = true` in your settings, {goal} would take "
-        f"{_duration(outlook.with_trial)}."
-    )
+        wait = f"{goal} takes {_duration(outlook.at_this_pace)} more at this pace."
+    trial = f" With `trial = true` in your settings, it would take {_duration(outlook.with_trial)}."
+    return wait if report.is_trial else wait + trial
 
 
 def _duration(days: int) -> str:

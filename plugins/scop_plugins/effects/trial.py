@@ -1,6 +1,7 @@
 """The rows of a micro-randomised trial, checked."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, Self
 
 import attrs
@@ -13,6 +14,10 @@ INTERCEPT = "(Intercept)"
 Table = Mapping[str, ArrayLike]  # or a pandas DataFrame
 
 
+def _several(names: str | Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
 @attrs.frozen(kw_only=True)
 class Columns:
     """Each names a column of the table. A probability may be a number instead."""
@@ -23,8 +28,14 @@ class Columns:
     prob: str | float
     availability: str | None = None
     numerator: str | float = 0.5
-    moderators: Sequence[str] = ()
-    controls: Sequence[str] = ()
+    moderators: Sequence[str] = attrs.field(default=(), converter=_several)
+    controls: Sequence[str] = attrs.field(default=(), converter=_several)
+
+    def __attrs_post_init__(self) -> None:
+        if not all(isinstance(each, str | Real) for each in (self.prob, self.numerator)):
+            raise ScopError("Give prob and numerator each as a column's name, or as one number.")
+        for name in {self.outcome, self.treatment} & {*self.moderators, *self.controls}:
+            raise ScopError(f'"{name}" is not known before the treatment, so it cannot explain it.')
 
     @property
     def names(self) -> list[str]:
@@ -104,6 +115,8 @@ class _Checker:
 
     def numbers(self, name: str) -> Floats:
         try:
+            if self._cells[name].dtype.kind in "mM":
+                raise TypeError  # dates would pass as nanoseconds
             values = self._cells[name][self.rows].astype(float)
         except (ValueError, TypeError):
             raise ScopError(

@@ -47,6 +47,8 @@ def _read(lines: list[str], names: list[str]) -> tuple[dict[str, Sequence[str]],
     if found is None:
         raise ScopError(f"No header has the columns {', '.join(names)}.")
     header, start, separator = found
+    first = next(csv.reader(lines[start : start + 1], delimiter=separator), [])
+    header = [""] * (len(first) == len(header) + 1 and bool(first[-1])) + header  # R's row names
     pick = itemgetter(*(_place(name, header) for name in names))
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
     rows, numbers = [], []

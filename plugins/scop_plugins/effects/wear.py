@@ -23,6 +23,5 @@ def wear(sequence: ConfidenceSequence) -> Interval | None:
     low, high = (late_low - early_high) / half, (late_high - early_low) / half
     radius = Z * math.sqrt(early_variance + late_variance) / half
     missing = sum(term.outcome is None for term in sequence.terms[:size])
-    return Interval(
-        size, missing, (late - early) / half, (low, high), (low - radius, high + radius)
-    )
+    ends = (max(low - radius, -2), min(high + radius, 2))
+    return Interval(size, missing, (late - early) / half, (max(low, -2), min(high, 2)), ends)

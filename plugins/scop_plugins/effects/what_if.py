@@ -25,6 +25,7 @@ class WhatIf:
     unsupported: float
     days_a_week: float  # of those days
     reminders_drawn: tuple[float, float]  # a week: as it was, and with the changes
+    is_the_same: bool  # every plan would have had the same chance
 
 
 def what_if(replays: Iterable[Replayed], scored: Sequence[Scored]) -> WhatIf:
@@ -48,9 +49,10 @@ def what_if(replays: Iterable[Replayed], scored: Sequence[Scored]) -> WhatIf:
     effective = float(weights.sum() ** 2 / max(np.square(weights).sum(), 1e-300))
     unsupported = float(np.mean([term.doubt for term in terms]))
     _require_support(unsupported, effective, float(weights.mean()), len(terms))
+    is_the_same = bool(np.allclose(weights, 1)) and not unsupported
     weeks = len(scored) / 7
     before, after = (np.sum(doses, axis=0) / weeks).tolist()
-    return WhatIf(effect, effective, unsupported, len(terms) / weeks, (before, after))
+    return WhatIf(effect, effective, unsupported, len(terms) / weeks, (before, after), is_the_same)
 
 
 def _term(day: Scored, other: Decision, weight: float) -> Term:
