@@ -26,21 +26,23 @@ from scop_core.decision import Decision, Limit
 from scop_core.desk import Desk, Told
 from scop_core.dice import Dice
 from scop_core.ear import Ear
-from scop_core.errors import BrickFailure, ScopError, StoreFailure, Undelivered, suggest
+from scop_core.errors import Blame, BrickFailure, ScopError, StoreFailure, Undelivered, suggest
 from scop_core.events import BeliefUpdated, DoseDrawn, ObservationReceived, PreSend, RiskComputed
 from scop_core.extras import require_extra
 from scop_core.home import write_private
-from scop_core.hookspecs import Serving, hookimpl
+from scop_core.hookspecs import Logs, Serving, hookimpl
+from scop_core.host import Host
 from scop_core.household import Household
 from scop_core.lengths import parse_minutes, parse_number
 from scop_core.letters import LABELS
 from scop_core.orders import MAX_ORDER_BYTES, ORDERS, carry_out, read_order
-from scop_core.phrases import count, day_name, printable
+from scop_core.phrases import count, day_name, listed, printable
 from scop_core.plans import Plans
 from scop_core.records import (
     ANSWERS,
     PAUSE_REASONS,
     TONES,
+    Answer,
     Context,
     Message,
     Notice,
@@ -52,14 +54,16 @@ from scop_core.records import (
     Tone,
 )
 from scop_core.registry import Preset, Registry
+from scop_core.rehearsal import Rehearsal, forecasts
 from scop_core.replay import Replayed
 from scop_core.scoring import DELAY_DAYS, Scored
 from scop_core.settings.model import Person, Settings
 from scop_core.settings.options import option
 from scop_core.settings.secrets import Secret
-from scop_core.settings.setup import read_toml
+from scop_core.settings.setup import Setup, read_toml
 from scop_core.settings.values import parse_zone
 from scop_core.shield import Cap, Room, ShieldRule, Verdict
+from scop_core.simulated import Family, Simulated, Waking
 from scop_core.sources import (
     DateOrder,
     Fault,
@@ -80,7 +84,7 @@ from scop_core.timetable import WEEKDAYS, DayTimes, Timetable
 from scop_core.tracking import Refresh
 from scop_core.views.health import Health
 from scop_core.views.status import StatusView, belief_lines
-from scop_core.views.today import TodayView
+from scop_core.views.today import TodayView, learnt_lines
 from scop_core.workout import Precision, Workout
 
 __all__ = [
@@ -95,8 +99,10 @@ __all__ = [
     "SPORTS",
     "TONES",
     "WEEKDAYS",
+    "Answer",
     "Belief",
     "BeliefUpdated",
+    "Blame",
     "BrickFailure",
     "Brief",
     "Button",
@@ -113,16 +119,19 @@ __all__ = [
     "Draw",
     "Ear",
     "Estimate",
+    "Family",
     "Fault",
     "Filter",
     "Floats",
     "Forecast",
     "Health",
+    "Host",
     "Household",
     "Learner",
     "Letter",
     "Limit",
     "Listening",
+    "Logs",
     "Message",
     "Morning",
     "NeedsLogin",
@@ -142,6 +151,7 @@ __all__ = [
     "Reader",
     "Refresh",
     "Registry",
+    "Rehearsal",
     "Replayed",
     "Reply",
     "Request",
@@ -154,9 +164,11 @@ __all__ = [
     "Secret",
     "Serving",
     "Settings",
+    "Setup",
     "ShieldRule",
     "Shift",
     "Sight",
+    "Simulated",
     "Span",
     "StatusView",
     "StoreFailure",
@@ -176,6 +188,7 @@ __all__ = [
     "Upload",
     "Utility",
     "Verdict",
+    "Waking",
     "Wording",
     "Workout",
     "belief_lines",
@@ -184,7 +197,10 @@ __all__ = [
     "count",
     "day_name",
     "find_header",
+    "forecasts",
     "hookimpl",
+    "learnt_lines",
+    "listed",
     "option",
     "parse_minutes",
     "parse_number",

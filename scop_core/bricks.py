@@ -96,7 +96,10 @@ class Text:
 
 @runtime_checkable
 class Learner(Protocol[State]):
-    """Any brick may learn. The core keeps its state, and replays it when the facts change."""
+    """Any brick may learn. The core keeps its state, and replays it when the facts change.
+
+    It may have `describe(today)`, which yields sentences on what it has learnt.
+    """
 
     def start(self) -> State:
         """An attrs record of numbers, text, dates, tuples, dicts and NumPy arrays."""

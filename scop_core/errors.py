@@ -38,6 +38,10 @@ class BrickFailure(Exception):
         self.brick = brick
         self.cause = cause
 
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        """So that it can come back from a worker process."""
+        return type(self), (self.brick, self.cause)
+
 
 class Blame:
     """A `with` block that turns any error into a BrickFailure naming the brick."""

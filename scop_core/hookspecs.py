@@ -1,6 +1,8 @@
 """The hooks that a plugin may implement, each marked with @hookimpl."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import datetime, tzinfo
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import attrs
@@ -9,6 +11,8 @@ import pluggy
 
 from scop_core import events
 from scop_core.registry import Registry
+from scop_core.sources import Reader
+from scop_core.workout import Workout
 
 if TYPE_CHECKING:
     from scop_core.household import Household
@@ -25,6 +29,15 @@ class Serving:
     on_stop: Callable[[Callable[[], object]], object]  # takes what is to be called then
 
 
+@attrs.frozen
+class Logs:
+    path: Path  # a file, an archive or a folder
+    zone: tzinfo  # of times that have none
+    now: datetime
+    readers: Sequence[Reader]
+    add: Callable[[str, Sequence[Workout]], object]  # takes one person's log, with its name
+
+
 @hookspec
 def register_bricks(register: Registry) -> None:
     """Offer bricks, adapters and presets by name. Only the settings can put one to use."""
@@ -38,6 +51,11 @@ def register_commands(cli: click.Group) -> None:
 @hookspec
 def serve(serving: Serving) -> None:
     """Once, as `scop run` starts. Start a server in a thread of its own, and return."""
+
+
+@hookspec
+def read_logs(logs: Logs) -> None:
+    """When `scop backtest` or the arena is given a path. Raise ScopError for a fault in it."""
 
 
 @hookspec

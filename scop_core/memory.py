@@ -93,7 +93,7 @@ class Memory:
             recipe = (
                 written(brick),
                 getattr(brick, "version", 0),
-                settings.seed,
+                (settings.seed, str(settings.timezone), settings.day_start),
                 (settings.min_minutes, settings.sports),
                 (settings.resting_heart_rate, settings.max_heart_rate),
             )

@@ -1,7 +1,9 @@
 """A ready-made schedule, for policies that choose dose and times together."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 
 import attrs
 import numpy as np
@@ -21,11 +23,8 @@ class Plans:
 
     def proposal(self) -> Proposal:
         """Propose these plans, less any that the shield forbids. If none is left, silence."""
-        totals: dict[int, float] = defaultdict(float)
-        for plan, weight in self._allowed().items():
-            totals[len(plan)] += weight
-        whole = sum(totals.values())
-        propensity = {dose: total / whole for dose, total in totals.items()}
+        whole = sum(self._totals.values())
+        propensity = {dose: total / whole for dose, total in self._totals.items()}
         return Proposal(propensity or {0: 1.0}, schedule=self)
 
     def draw(self, dose: int, dice: Dice) -> Draw[int]:
@@ -37,18 +36,25 @@ class Plans:
         return self._given(len(minutes)).get(minutes, 0.0)
 
     def hourly(self, propensity: Mapping[int, float]) -> Floats:
-        starts = self.room.today.times.hour_starts
+        starts = self.room.today.times.hour_starts.tolist()
         hourly = np.zeros(len(starts))
-        for dose, dose_chance in propensity.items():
-            for plan, chance in self._given(dose).items():
-                hours = np.unique(starts.searchsorted(plan, side="right") - 1)
-                hourly[hours] += dose_chance * chance
+        for plan, weight in self._allowed.items():
+            chance = propensity.get(len(plan), 0) * weight / self._totals[len(plan)]
+            for hour in {bisect(starts, minute) - 1 for minute in plan}:
+                hourly[hour] += chance
         return hourly
 
+    @cached_property
     def _allowed(self) -> dict[tuple[int, ...], float]:
         return {p: w for p, w in self.weights.items() if w != 0 and self.room.allows(p)}
 
+    @cached_property
+    def _totals(self) -> dict[int, float]:
+        """By dose."""
+        totals: dict[int, float] = defaultdict(float)
+        for plan, weight in self._allowed.items():
+            totals[len(plan)] += weight
+        return dict(totals)
+
     def _given(self, dose: int) -> dict[tuple[int, ...], float]:
-        weights = {plan: weight for plan, weight in self._allowed().items() if len(plan) == dose}
-        total = sum(weights.values())
-        return {plan: weight / total for plan, weight in weights.items()}
+        return {p: w / self._totals[dose] for p, w in self._allowed.items() if len(p) == dose}

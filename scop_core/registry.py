@@ -9,6 +9,7 @@ import attrs
 from scop_core import bricks
 from scop_core.channels import Notifier
 from scop_core.shield import ShieldRule
+from scop_core.simulated import Family
 from scop_core.sources import Reader, Tracker
 
 Item = TypeVar("Item")
@@ -67,4 +68,5 @@ class Registry:
         self.tracker: Shelf[type[Tracker]] = shelf("tracker")
         self.reader: Shelf[type[Reader]] = shelf("reader")
         self.notifier: Shelf[type[Notifier]] = shelf("notifier")
+        self.family: Shelf[type[Family]] = shelf("family")
         self.preset: Shelf[Preset] = shelf("preset")

@@ -99,20 +99,30 @@ class Room:
     def minutes(self) -> NDArray[np.intp]:
         return self.open.nonzero()[0]
 
+    @cached_property
+    def first_minutes(self) -> dict[int, int]:
+        """Of each open hour, by its place in the day: 0 is the hour of `day_start`."""
+        return self.today.times.first_minutes(self.minutes, self.today.settings.day_start.hour)
+
     @property
     def spacing(self) -> int:
         return self.today.settings.spacing_minutes
 
-    @cached_property
+    @property
     def max_dose(self) -> int:
         """The most reminders that every rule allows, and that fit in the open minutes."""
+        return len(self.packed)
+
+    @cached_property
+    def packed(self) -> tuple[int, ...]:
+        """The earliest plan that has that many."""
         doses = (cap.dose for cap in self.caps.values() if cap.dose is not None)
         limit = min(doses, default=self.today.settings.max_per_day)
-        fitted = index = 0
-        while fitted < limit and index < len(self.minutes):
-            fitted += 1
+        fitted, index = list[int](), 0
+        while len(fitted) < limit and index < len(self.minutes):
+            fitted.append(int(self.minutes[index]))
             index = int(self.minutes.searchsorted(self.minutes[index] + self.spacing))
-        return fitted
+        return tuple(fitted)
 
     @cached_property
     def ceiling(self) -> Tone:

@@ -66,6 +66,14 @@ class DayTimes:
         hours = self.clock // 60
         return np.concatenate(([0], (hours[1:] != hours[:-1]).nonzero()[0] + 1))
 
+    def first_minutes(self, minutes: NDArray[np.intp], first_hour: int) -> dict[int, int]:
+        """The first of these minutes in each hour that has one, by that hour's place in the day."""
+        hours = (self.clock[minutes] // 60 - first_hour) % 24
+        # A day from 04:30 ends with a piece of its first hour, which is left out.
+        is_whole = (hours > 0) | (minutes < 120)
+        places, firsts = np.unique(hours[is_whole], return_index=True)
+        return dict(zip(places.tolist(), minutes[is_whole][firsts].tolist(), strict=True))
+
     def minute(self, instant: datetime) -> int:
         """Whole minutes elapsed since the day began."""
         return (instant - self.start) // MINUTE

@@ -1,6 +1,6 @@
 """A workout, as one source records it or as the coach merges it from several."""
 
-from datetime import MAXYEAR, date, datetime, timedelta, tzinfo
+from datetime import MAXYEAR, date, datetime, time, timedelta, tzinfo
 from typing import Literal
 
 import attrs
@@ -72,6 +72,12 @@ class Workout:
         breaks = (self.elapsed_minutes or 0) - self.minutes
         span = self.minutes + (breaks if 0 < breaks <= MAX_BREAK_MINUTES else 0)
         return as_utc(self.start) + timedelta(minutes=span)
+
+    @property
+    def has_time_of_day(self) -> bool:
+        """Done, and a date with no time, say nothing of the hour."""
+        is_a_bare_date = self.precision == "rough" and self.start.time() == time(12)
+        return self.source != "reply" and not is_a_bare_date
 
     def is_after(self, now: datetime) -> bool:
         """A date with no time is put at noon, but may be told that morning."""

@@ -103,6 +103,7 @@ class Shell:
 def scop(tmp_path, monkeypatch):
     shell = Shell(tmp_path / "home")
     monkeypatch.setattr("scop_core.clock.utc_now", lambda: shell.now)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return shell
 
 

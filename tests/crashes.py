@@ -65,6 +65,7 @@ class Ordeal:
             "max_per_day": 24,
         }
         settings |= {
+            "preset": "classic",
             "policy": {"temperature": 10, "max_dose": 20},
             "notifiers": ntfy.settings(own_server=True),
         }

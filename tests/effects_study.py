@@ -1,6 +1,6 @@
 """Simulated people with known effects, coached by the real Coach, and the report on them.
 
-Usage: python -m tests.effects_study [PEOPLE], under each policy. 510 take half an hour.
+Usage: python -m tests.effects_study [PEOPLE [POLICY]]. 510 take an hour, under all three.
 """
 
 import math
@@ -21,6 +21,7 @@ EFFECTS = {
     "steady": lambda day: 0.2,
     "fading": lambda day: 0.3 * math.exp(-day / 120),
 }
+POLICIES = {"trial": {"trial": True}, "article": {}, "adaptive": {"preset": "adaptive"}}
 CHANGES = {"max_per_day=1": {"max_per_day": 1}, "no reminders": {"max_per_day": 0}}
 
 
@@ -97,7 +98,7 @@ class Subject:
 
 def examine(job):
     seed, policy, effect, days = job
-    subject = Subject(seed, effect, trial=policy == "trial").live(days)
+    subject = Subject(seed, effect, **POLICIES[policy]).live(days)
     report = Report.of(subject.coach, subject.now)
     sequence, by_day = report.reminding, {each.day: each for each in report.decisions}
     if not sequence.terms:
@@ -175,14 +176,18 @@ def counterfactual(job):
     return np.mean(truths), found.effect.estimate, *found.effect.ci95
 
 
-def main(people):
+def main(people, chosen):
     def line(title, figures):
         print(title, {key: round(float(value), 4) for key, value in figures.items()}, flush=True)
 
     with ProcessPoolExecutor() as pool:
-        for number, (policy, effect) in enumerate(product(("trial", "article"), EFFECTS)):
+        for number, (policy, effect) in enumerate(product(POLICIES, EFFECTS)):
+            if chosen not in (None, policy):
+                continue
             jobs = [(number * people + seed, policy, effect, 730) for seed in range(people // 3)]
             line(f"{policy}, {effect}", summarise(list(pool.map(examine, jobs))))
+        if chosen:
+            return
         sizes = [730] * (people // 10) + [365] * (people // 2)
         found, widths = np.transpose(list(pool.map(power, enumerate(sizes, 10**6))))
         line(
@@ -210,4 +215,4 @@ def main(people):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 510)
+    main(int(sys.argv[1]) if sys.argv[1:] else 510, next(iter(sys.argv[2:]), None))

@@ -19,7 +19,7 @@ TUESDAY = MONDAY + DAY
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 ROOT = Path(__file__).parents[1]
 
-BASE = {"timezone": "Europe/Paris", "seed": 1, "window": "08:00-21:00"}
+BASE = {"timezone": "Europe/Paris", "preset": "classic", "seed": 1, "window": "08:00-21:00"}
 
 
 def at(day, clock, zone="Europe/Paris"):

@@ -46,7 +46,17 @@ def test_the_api_example_runs():
 def test_the_lab_example_runs_and_its_options_are_documented():
     assert run_examples("lab").info == {"sent": True}
     options = {p.opts[0] for command in lab.commands.values() for p in command.params}
-    assert {each for each in options if f"`{each}" not in PAGES["lab"]} == set()
+    assert {each for each in options if f"`{each}" not in PAGES["lab"] + PAGES["arena"]} == set()
+
+
+def test_the_arenas_example_family_can_be_entered(scop):
+    (scop.home / "plugins").mkdir(parents=True)
+    (scop.home / "plugins/owls.py").write_text(blocks("arena", "python")[0])
+    found = scop.json("lab", "arena", "--family", "owls", "--people", 3, "--weeks", 10, "--jobs", 2)
+    added = {
+        k: v["added_workouts"]["mean"] for k, v in found["families"]["owls"]["entrants"].items()
+    }
+    assert added["adaptive"] > added["fixed"] == 0
 
 
 def test_the_estimators_example_finds_its_effect():
@@ -101,7 +111,11 @@ def test_the_tutorial_works_as_written(scop):
 @pytest.mark.parametrize(
     "text",
     [
-        *(block for page in ("settings", "channels", "running") for block in blocks(page, "toml")),
+        *(
+            block
+            for page in ("settings", "channels", "running", "adaptive")
+            for block in blocks(page, "toml")
+        ),
         (ROOT / "config/settings.toml").read_text("utf-8"),
     ],
 )
@@ -146,6 +160,8 @@ def test_each_setting_is_documented_with_its_default(key):
 def test_each_brick_and_constant_is_documented(offer):
     page = PAGES[{"notifier": "channels", "tracker": "sources"}.get(offer.kind, "model")]
     page = PAGES["lab"] if offer.plugin == "scop_lab" else page
+    page = PAGES["arena"] if offer.kind == "family" else page
+    page = PAGES["adaptive"] if ".adaptive." in offer.item.__module__ else page
     assert f"`{offer.name}`" in page
     for key, field in options_of(offer.item).items():
         if origin := field.metadata.get("origin"):
@@ -164,7 +180,9 @@ def test_each_command_option_hook_and_field_is_documented(tmp_path):
     }
     fields = {f"`{field.name}`" for field in attrs.fields(Decision)}
     wanted = {f"scop {name}" for name in commands} | options | fields
-    assert {each for each in wanted if each not in PAGES["commands"] + PAGES["effects"]} == set()
+    assert {
+        each for each in wanted if each not in PAGES["commands"] + PAGES["effects"] + PAGES["arena"]
+    } == set()
     assert {hook for hook in Host().hooks if f"`{hook}`" not in PAGES["plugins"]} == set()
 
 

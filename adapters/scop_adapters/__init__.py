@@ -5,7 +5,7 @@ Most are named rather than imported, so that a command loads only those that it 
 
 import click
 
-from scop_core import Registry, Serving, hookimpl
+from scop_core import Logs, Registry, Serving, hookimpl
 
 
 @hookimpl
@@ -40,6 +40,13 @@ def register_commands(cli: click.Group) -> None:
 
     for command in (import_files, garmin, ntfy, token):
         cli.add_command(command)
+
+
+@hookimpl
+def read_logs(logs: Logs) -> None:
+    from scop_adapters.files.logs import read
+
+    read(logs)
 
 
 @hookimpl

@@ -8,6 +8,11 @@ from scop_core import Registry, hookimpl
 @hookimpl
 def register_bricks(register: Registry) -> None:
     register.policy("trained", "scop_lab.trained.brick:TrainedPolicy")
+    register.family("standard", "scop_lab.arena.families:StandardFamily")
+    register.family("paper", "scop_lab.arena.published:PapersFamily")
+    register.family("article", "scop_lab.arena.published:ArticlesFamily")
+    register.family("talkative", "scop_lab.arena.families:TalkativeFamily")
+    register.family("changing", "scop_lab.arena.families:ChangingFamily")
 
 
 @hookimpl

@@ -1,12 +1,13 @@
 """`scop lab`. Every command starts by loading this, so each loads its work only when it runs."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from scop_core import require_extra
-from scop_core.cli import Session, check_picture, json_option, pass_session
+from scop_core.cli import Session, json_option, pass_session, plot_option
 
 weather_option = click.option(
     "--weather",
@@ -21,11 +22,14 @@ weeks_option = click.option(
     help="For which REINFORCE trains. By default, 20,000.",
 )
 seed_option = click.option("--seed", type=click.IntRange(0, 2**63), metavar="N", default=1)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="By default, one a core."
+)
 
 
 @click.group()
 def lab() -> None:
-    """Train and compare policies on a simulated runner."""
+    """Train and compare policies on simulated people."""
 
 
 @lab.command()
@@ -54,14 +58,9 @@ def lab() -> None:
 )
 @weeks_option
 @seed_option
-@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="By default, one a core.")
+@jobs_option
 @click.option("--dask", metavar="ADDRESS", help="Spread the runs over that scheduler's cluster.")
-@click.option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=check_picture,
-    help="The picture, as .png, .svg or .pdf. By default paper-SCENARIO.png, or none with --json.",
-)
+@plot_option("paper-SCENARIO.png")
 @json_option
 @pass_session
 def paper(session: Session, /, **options: Any) -> None:
@@ -99,3 +98,49 @@ def train(
     save_and_tell(
         session.coach, training.train(session.coach, agent, hours, weeks, seed), hours, as_json
     )
+
+
+def _number_option(name: str, default: int, low: int, high: int, text: str) -> Callable[..., Any]:
+    return click.option(
+        name,
+        type=click.IntRange(low, high),
+        metavar="N",
+        default=default,
+        show_default=True,
+        help=text,
+    )
+
+
+@lab.command()
+@click.argument("entrants", nargs=-1)
+@click.option(
+    "--family",
+    "families",
+    metavar="NAME",
+    multiple=True,
+    help="By default, all. real takes the routine of --logs, or your own.",
+)
+@click.option(
+    "--logs",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+    help="Workout logs, whose routines make the family real.",
+)
+@_number_option("--people", 200, 2, 100_000, "In each family.")
+@_number_option("--weeks", 52, 2, 520, "For which each is coached.")
+@_number_option("--budget", 14, 1, 168, "The most reminders in a week.")
+@seed_option
+@jobs_option
+@plot_option("arena.png")
+@json_option
+@pass_session
+def arena(session: Session, /, **options: Any) -> None:
+    """Compare coaches on the same simulated people, with the same luck.
+
+    Each of ENTRANTS joins the presets and the rivals. It is a preset, a settings file, or changes
+    such as "tone=ordinal utility.price=0.04".
+    """
+    require_extra("lab", "joblib")
+    from scop_lab.arena.request import Request
+
+    Request(session, **options).carry_out()

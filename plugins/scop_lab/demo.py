@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from scop_core import Coach, Day, belief_lines, count
+from scop_core import Coach, Day, belief_lines, count, learnt_lines
 from scop_core.cli import Session, heading, json_option, pass_session, print_json, print_lines
 from scop_lab.runner import Runner
 
@@ -40,10 +40,11 @@ def demo(session: Session, weeks: int, seed: int, as_json: bool) -> None:
             for day in dates:
                 runner.live(day)
             days = coach.days(dates[0], dates[-1])
-            belief = coach.today(coach.settings.timetable.times(dates[-1]).end).belief
+            end = coach.settings.timetable.times(dates[-1]).end
+            belief, learnt = coach.today(end).belief, coach.learnt(end)
             zone = coach.settings.timezone
     if as_json:
-        print_json({"simulated": True, "days": days, "state": belief.state})
+        print_json({"simulated": True, "days": days, "state": belief.state, "learnt": learnt})
         return
     heading(
         f"A simulated runner, coached for {count(weeks, 'week')} with a goal of 3 workouts a week\n"
@@ -52,6 +53,7 @@ def demo(session: Session, weeks: int, seed: int, as_json: bool) -> None:
     heading("\nThe last week, day by day")
     for each in days[-7:]:
         _print_day(each, zone)
+    print_lines(learnt_lines(learnt))
     click.echo()
     print_lines(belief_lines(belief))
     click.echo("\nTo be coached yourself, run `scop init`.")

@@ -1,4 +1,4 @@
-"""The article's bricks, the preset that chooses them, and the commands on their effects."""
+"""The bricks, the presets that choose them, and the commands that study them."""
 
 import click
 
@@ -32,6 +32,17 @@ CLASSIC = Preset(
     },
     summary="The model of the SCOP article.",
 )
+ADAPTIVE = Preset(
+    {
+        **CLASSIC.settings,
+        "risk": "rhythm",
+        "utility": "look_ahead",
+        "policy": "bounded",
+        "timing": "routine",
+        "tone": "favourite",
+    },
+    summary="Learns your hours and your response, and sends few reminders.",
+)
 
 
 @hookimpl
@@ -44,6 +55,13 @@ def register_bricks(register: Registry) -> None:
     register.timing("hard_core", HardCoreTiming)
     register.tone("ordinal", OrdinalTone)
     register.wording("templates", TemplateWording)
+
+    register.preset("adaptive", ADAPTIVE)
+    register.risk("rhythm", "scop_plugins.adaptive.risk:RhythmRisk")
+    register.utility("look_ahead", "scop_plugins.adaptive.utility:LookAhead")
+    register.policy("bounded", "scop_plugins.adaptive.policy:BoundedPolicy")
+    register.timing("routine", "scop_plugins.adaptive.timing:RoutineTiming")
+    register.tone("favourite", "scop_plugins.adaptive.tone:FavouriteTone")
 
     register.shield("pause", personal.Paused)
     register.shield("rest_days", personal.RestDays)
@@ -67,7 +85,8 @@ def register_bricks(register: Registry) -> None:
 
 @hookimpl
 def register_commands(cli: click.Group) -> None:
+    from scop_plugins.backtest.command import backtest
     from scop_plugins.effects import commands
 
-    for command in (commands.report, commands.what_if, commands.effects):
+    for command in (commands.report, commands.what_if, commands.effects, backtest):
         cli.add_command(command)

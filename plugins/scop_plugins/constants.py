@@ -13,3 +13,8 @@ def published(default: float, low: float, high: float) -> Any:
 def chosen(default: object, low: float | None = None, high: float | None = None) -> Any:
     """The article leaves this value open."""
     return option(default, low, high, origin="chosen")
+
+
+def fitted(default: object) -> Any:
+    """To real logs, by tests/benchmarks/forecasts.py."""
+    return option(default, None, None, origin="fitted")

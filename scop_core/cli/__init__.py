@@ -1,12 +1,14 @@
 """What a plugin needs to add a subcommand to `scop`."""
 
-from scop_core.cli.inputs import check_picture, read_changes
+from scop_core.cli.inputs import plot_option, read_changes
+from scop_core.cli.logbooks import read_logs
 from scop_core.cli.output import (
     heading,
     json_option,
     print_json,
     print_lines,
     print_table,
+    print_wrapped,
     with_progress,
 )
 from scop_core.cli.session import Session, pass_session
@@ -15,15 +17,17 @@ from scop_core.cli.sync import catch_up, print_refresh, tally_text
 __all__ = [
     "Session",
     "catch_up",
-    "check_picture",
     "heading",
     "json_option",
     "pass_session",
+    "plot_option",
     "print_json",
     "print_lines",
     "print_refresh",
     "print_table",
+    "print_wrapped",
     "read_changes",
+    "read_logs",
     "tally_text",
     "with_progress",
 ]

@@ -13,6 +13,7 @@ from typing import Any, cast
 import attrs
 import click
 
+from scop_core.cli.inputs import local_zone
 from scop_core.cli.output import print_table
 from scop_core.cli.session import Session, pass_session
 from scop_core.errors import ScopError
@@ -57,7 +58,7 @@ def init(session: Session, name: str | None, timezone: str | None, yes: bool) ->
     """Set up a person: ask a few questions, and write commented settings."""
     name = name or session.person or ("me" if yes else _ask("Your name", "me"))
     session.home.vacant_folder(name)
-    questions = {"timezone": ("Time zone", timezone or _local_zone(), str), **QUESTIONS}
+    questions = {"timezone": ("Time zone", timezone or local_zone(), str), **QUESTIONS}
     answers = {key: meaning(default) for key, (_, default, meaning) in questions.items()}
     answers["seed"] = secrets.randbits(48)
 
@@ -109,15 +110,6 @@ def _ask(question: str, default: str) -> str:
         raise ScopError(
             "No answer came, so nothing was written. --yes takes the defaults."
         ) from None
-
-
-def _local_zone() -> str:
-    from tzlocal import get_localzone_name
-
-    try:
-        return get_localzone_name() or "UTC"
-    except (LookupError, ValueError):
-        return "UTC"
 
 
 def _render(answers: dict[str, Any]) -> str:

@@ -2,25 +2,36 @@
 
 import json
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from scop_core.errors import ScopError
 from scop_core.settings.setup import read_toml
 
+Command = TypeVar("Command", bound=Callable[..., Any])
+
 PICTURES = (".png", ".svg", ".pdf")
 
 
-def check_picture(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+def _check_picture(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     """A callback, so that a bad name shows before the work."""
     if path and path.suffix.lower() not in PICTURES:
         raise click.BadParameter(f"End it in one of {', '.join(PICTURES)}.")
     if path and not path.parent.is_dir():
         raise click.BadParameter(f"There is no folder {path.parent}.")
     return path
+
+
+def plot_option(default: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--plot",
+        type=click.Path(dir_okay=False, path_type=Path),
+        callback=_check_picture,
+        help=f"The picture, as .png, .svg or .pdf. By default {default}, or none with --json.",
+    )
 
 
 def read_changes(words: Sequence[str]) -> dict[str, Any]:
@@ -44,3 +55,12 @@ def _line(word: str) -> str:
         key, equals, value = word.partition("=")
         return f"{key}{equals}{json.dumps(value.strip(), ensure_ascii=False)}"
     return word
+
+
+def local_zone() -> str:
+    from tzlocal import get_localzone_name
+
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        return "UTC"

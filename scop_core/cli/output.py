@@ -1,9 +1,10 @@
 """How commands print."""
 
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -12,6 +13,8 @@ from scop_core.views.status import StatusView
 from scop_core.views.today import TodayView
 
 Item = TypeVar("Item")
+
+WIDTH = 100
 
 
 def _divert_stdout(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
@@ -44,7 +47,7 @@ def print_table(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -
         click.echo(f"  {line}".rstrip())
 
 
-def with_progress(items: Iterable[Item], length: int, label: str) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], length: int | None, label: str) -> Iterator[Item]:
     """A bar on standard error, if that is a terminal."""
     hidden = not sys.stderr.isatty()
     with click.progressbar(items, length, label, file=sys.stderr, hidden=hidden) as bar:
@@ -53,6 +56,11 @@ def with_progress(items: Iterable[Item], length: int, label: str) -> Iterator[It
 
 def print_lines(lines: Iterable[str]) -> None:
     click.echo("".join(f"{line}\n" for line in lines), nl=False)
+
+
+def print_wrapped(sentences: Iterable[str], **style: Any) -> None:
+    for sentence in sentences:
+        click.secho(textwrap.fill(sentence, WIDTH), **style)
 
 
 def print_view(view: TodayView | StatusView, as_json: bool) -> None:

@@ -1,19 +1,24 @@
 """What every command starts from: the home, the person, and the time."""
 
 import tomllib
+from collections.abc import Mapping
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import attrs
 import click
 
+from scop_core.cli.inputs import local_zone
 from scop_core.coach import Coach
 from scop_core.desk import Desk
 from scop_core.errors import ScopError
 from scop_core.home import SETTINGS_FILE, Home, write_private
 from scop_core.host import Host
 from scop_core.member import LAST_GOOD_FILE, open_coach, read_setup
+from scop_core.registry import SINGLE_KINDS
+from scop_core.settings.recorded import NO_PART, merged
 from scop_core.settings.setup import Setup, read_toml, set_up
 
 
@@ -65,6 +70,17 @@ class Session:
     def fresh_setup(self) -> Setup:
         """From the settings as they are on disk now."""
         return read_setup(self.folder / SETTINGS_FILE, self.host)
+
+    def setup_with(self, changes: Mapping[str, Any], *, needs_person: bool) -> Setup:
+        """The person's bricks with changes, and no adapter. Or the defaults, if nobody is meant."""
+        if needs_person or self.person or len(self.home.people()) == 1:
+            folder, table = self.folder, read_toml(self.folder / SETTINGS_FILE)
+        else:
+            folder, table = None, {"timezone": local_zone()}
+        left_out = (*NO_PART, *(SINGLE_KINDS if "preset" in changes else ()))
+        table = merged({key: value for key, value in table.items() if key not in left_out}, changes)
+        origin = "The changed settings" if changes else folder and folder / SETTINGS_FILE
+        return set_up(table, self.host, folder.name if folder else "me", folder, origin)
 
     @property
     def desk(self) -> Desk:

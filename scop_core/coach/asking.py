@@ -9,7 +9,8 @@ from scop_core.bricks import Forecast
 from scop_core.coach.parts import DayLike, Parts
 from scop_core.day import Day, Today
 from scop_core.decision import Decision
-from scop_core.errors import BrickFailure
+from scop_core.errors import PLUGIN_ERRORS, BrickFailure, describe
+from scop_core.phrases import printable
 from scop_core.records import Message, Pause, Problem, Reply, as_utc
 from scop_core.replay import Replayed, replay
 from scop_core.scoring import Scored, score
@@ -31,6 +32,19 @@ class Asking(Parts):
     def forecast(self, now: datetime) -> Forecast:
         """Today's chance of a workout for each dose, as the bricks see it."""
         return draws.forecast(self.setup.bricks, self.today(now))
+
+    def learnt(self, now: datetime) -> list[str]:
+        """What the bricks say that they have learnt, in sentences."""
+        today, sentences = self.today(now), list[str]()
+        for label, brick in self.setup.bricks.learners.items():
+            try:
+                sentences += (
+                    map(printable, brick.describe(today)) if hasattr(brick, "describe") else ()
+                )
+            except PLUGIN_ERRORS as error:
+                cause = self._reporter.clean(describe(error))
+                sentences.append(f"The {label} could not say what it has learnt: {cause}")
+        return sentences
 
     def scored(self, now: datetime) -> list[Scored]:
         """Each decision that is a week old, with its outcome as it was known by then."""

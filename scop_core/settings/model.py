@@ -28,7 +28,7 @@ def _lower(text: str) -> str:
 @attrs.frozen(kw_only=True)
 class Settings:
     timezone: ZoneInfo
-    preset: str = "classic"
+    preset: str = "adaptive"
     seed: int = option(0, 0, 2**63 - 1)
     language: str = attrs.field(default="en", converter=_lower)
     day_start: time = time(4)

@@ -32,7 +32,7 @@ def set_up_again(
     is_new_preset = "preset" in (changes or {})
     for section in (*SINGLE_KINDS, "shield") if is_new_preset else () if changes else ("shield",):
         del table[section]
-    table = _merged(table, wanted)
+    table = merged(table, wanted)
     setup = set_up(
         table, host, person.name, person.folder, "The changes" if changes else "Its settings"
     )
@@ -44,12 +44,13 @@ def set_up_again(
     return attrs.evolve(setup, bricks=attrs.evolve(setup.bricks, shield=shield))
 
 
-def _merged(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(old)
+def merged(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """Options are kept unless the brick changes."""
+    table = dict(old)
     for key, value in new.items():
         was = old.get(key)
         if isinstance(was, Mapping) and isinstance(value, Mapping) and key != "window":
             is_same_brick = value.get("use", was.get("use")) == was.get("use")
-            value = _merged(was, value) if is_same_brick else value
-        merged[key] = value
-    return merged
+            value = merged(was, value) if is_same_brick else value
+        table[key] = value
+    return table

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,7 +16,7 @@ from scop_core.host import Host
 from scop_core.registry import SINGLE_KINDS
 from scop_core.settings.choices import SECTIONS, Choice, choose, refuse_misplaced
 from scop_core.settings.model import Person, Settings
-from scop_core.settings.options import fill, with_secrets, written
+from scop_core.settings.options import fill, options_of, with_secrets, written
 from scop_core.settings.secrets import Secret, texts_of
 from scop_core.sources import Tracker
 
@@ -124,6 +125,7 @@ def _assemble(person: Person, table: Mapping[str, Any], host: Host, secrets: lis
         try:
             cls = _find(host, choice.kind, choice.key, choice.name)
             if choice.enabled:
+                _refuse_foreign_options(host, choice, cls)
                 made[choice] = _make(cls, choice, person, secrets)
         except BrickFailure as failure:
             if choice.enabled:
@@ -174,6 +176,22 @@ def _find(host: Host, kind: str, key: str, name: str) -> Any:
         causes = "; ".join(f"{plugin} ({error})" for plugin, error in host.failures.items())
         raise BrickFailure(name, f"It was not found. {hint} Or it is in a broken plugin: {causes}")
     raise ScopError(f'{key}: There is no {kind} "{name}". {hint}')
+
+
+def _refuse_foreign_options(host: Host, choice: Choice, cls: type) -> None:
+    """Options go to whichever brick the preset chose, so another preset may not fit them."""
+    for key in (
+        choice.options.keys() - options_of(cls).keys() if choice.kind in SINGLE_KINDS else ()
+    ):
+        for offer in (each for each in host.offers if each.kind == choice.kind):
+            is_theirs = False
+            with suppress(*PLUGIN_ERRORS):
+                is_theirs = key in options_of(offer.item)
+            if is_theirs:
+                raise ScopError(
+                    f'[{choice.key}] "{key}" is an option of "{offer.name}", but "{choice.name}" '
+                    f'is in use. Remove it, add use = "{offer.name}", or change the preset.'
+                )
 
 
 def _make(cls: type, choice: Choice, person: Person, secrets: list[Secret]) -> object:

@@ -26,6 +26,7 @@ SERVER_OFF = range(9, 11)
 ILL = range(24, 27)
 SETTINGS = {
     "timezone": "Europe/Paris",
+    "preset": "classic",
     "seed": 1,
     "rest_days": ["friday"],
     "window": {"default": "07:00-21:00", "monday": "07:00-07:20, 18:00-19:00"},

@@ -15,7 +15,7 @@ from scop_core.phrases import count, day_name, pause_text
 from scop_core.records import Message
 from scop_core.second_look import NOTICE_LIFE
 from scop_core.views.health import Health
-from scop_core.views.today import TodayView
+from scop_core.views.today import TodayView, learnt_lines
 
 BAR_WIDTH = 20
 
@@ -60,6 +60,7 @@ class StatusView:
             "state": belief.state,
             "particles": len(belief.weights),
             "parameters": {name: belief.summary[name] for name in belief.parameters},
+            "learnt": self.coach.learnt(self.now),
             "week": self.week,
             "next_reminder": TodayView(self.coach, self.now).next_reminder,
             "trackers": [sight._asdict() for sight in today.trackers],
@@ -81,6 +82,7 @@ class StatusView:
             yield f"  Paused {pause_text(pause)}"
         for notice in self.notices:
             yield f"\nNotice of {day_name(notice.day)}: {notice.text}"
+        yield from learnt_lines(self.coach.learnt(self.now))
         yield ""
         yield from belief_lines(today.belief)
         yield from self.health.lines()

@@ -21,6 +21,13 @@ from scop_core.views.health import Health
 _COLOURS = {"sent": "green", "planned": "cyan", "undelivered": "red", "unknown": "red"}
 
 
+def learnt_lines(sentences: list[str]) -> Iterator[str]:
+    if sentences:
+        yield ""
+        yield click.style("What the coach has learnt", bold=True)
+        yield from (f"  {sentence}" for sentence in sentences)
+
+
 @attrs.frozen
 class TodayView:
     coach: Coach
@@ -63,6 +70,12 @@ class TodayView:
             (m.due for m in coming if self.coach.fate_of(m, self.now)[0] == "planned"), None
         )
 
+    @cached_property
+    def learnt(self) -> list[str]:
+        with suppress(BrickFailure):  # which the health lines show
+            return self.coach.learnt(self.now)
+        return []
+
     def data(self) -> dict[str, Any]:
         unplanned = {"day": self.day, "reason": self.reason, "drawn_dose": None}
         return {**(plain(self.decision) if self.decision else unplanned), "messages": self.messages}
@@ -74,6 +87,7 @@ class TodayView:
         if self.messages:
             yield ""
         yield from map(self._message_line, self.messages)
+        yield from learnt_lines(self.learnt)
         yield from Health(self.coach, self.now).lines()
 
     def _context_lines(self) -> Iterator[str]:

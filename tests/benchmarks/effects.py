@@ -69,7 +69,7 @@ def reports(scratch):
         "report --json",
         "report",
         "decisions --verify",
-        "what-if policy.temperature=0.1",
+        "what-if utility.price=0.03",
     ):
         each = (partial(run, SCOP, "--home", home, *words.split()) for home in homes)
         show(f"scop {words}, 10 years / 1", *side_by_side(*each, rounds=3), "")

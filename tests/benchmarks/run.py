@@ -24,6 +24,7 @@ ROUNDS = 9
 DAY = timedelta(days=1)
 START = datetime(2027, 1, 4, 6, tzinfo=UTC)
 SETTINGS = {"timezone": "Europe/Paris", "seed": 1}
+CLASSIC = SETTINGS | {"preset": "classic"}
 SCOP = str(Path(sys.executable).with_name("scop"))
 
 
@@ -72,7 +73,7 @@ def make_home(folder, days, end):
 
 
 def filter_and_day(peer_python):
-    coach = Coach.in_memory(SETTINGS)
+    coach = Coach.in_memory(CLASSIC)
     live(coach, START, 365)
     days = coach.days(START.date(), START.date() + 364 * DAY)
     for particles in (10_000, 1000):
@@ -91,8 +92,8 @@ def filter_and_day(peer_python):
             theirs,
             "at most 1, aim 0.5",
         )
-    show("Coached day in memory / `particles` step", day, theirs, "at most 10")
-    show("Coached day in memory / own filter step", day, ours, "")
+    show("Classic day in memory / `particles` step", day, theirs, "at most 10")
+    show("Classic day in memory / own filter step", day, ours, "")
 
 
 def peer_job(brick, days):
@@ -138,10 +139,16 @@ def check_same_model(brick, days, peer):
     assert gap < 0.08, f"the two filters' final means differ by {gap}"
 
 
-def coached_day():
-    coach = Coach.in_memory(SETTINGS)
+def coached_day(settings=CLASSIC):
+    coach = Coach.in_memory(settings)
     live(coach, START, 28)  # past the ramp, which makes days cheaper
     return timed(lambda: live(coach, START + 28 * DAY, 182)) / 182
+
+
+def presets():
+    for name, changes in (("", {}), (", 3 a week", {"max_per_week": 3})):
+        days = (partial(coached_day, each | changes) for each in (SETTINGS, CLASSIC))
+        show(f"Adaptive day in memory / classic{name}", *side_by_side(*days), "at most 2")
 
 
 def mornings(scratch):
@@ -182,9 +189,17 @@ def commands(scratch):
     yardstick = partial(run, sys.executable, "-c", "import numpy, sqlite_utils")
     for days in (30, 3650):
         home = make_home(scratch / f"commands{days}", days, today)
-        for words in ("today", "status", "tick", "workouts", "decisions", "decisions --json"):
+        for words in (
+            "today",
+            "status",
+            "tick",
+            "workouts",
+            "decisions",
+            "decisions --json",
+            "backtest --json",
+        ):
             command = partial(run, SCOP, "--home", home, *words.split())
-            times = side_by_side(command, yardstick, rounds=21)
+            times = side_by_side(command, yardstick, rounds=3 if "--json" in words else 21)
             target = "at most 2" if words == "today" else ""
             show(f"scop {words}, {days} days / importing libraries", *times, target)
 
@@ -204,6 +219,7 @@ def memory():
 
 def main():
     filter_and_day(sys.argv[1])
+    presets()
     with tempfile.TemporaryDirectory() as scratch:
         for benchmark in (mornings, commands):
             benchmark(Path(scratch))

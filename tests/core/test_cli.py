@@ -9,8 +9,10 @@ from scop_core import Coach
 
 @pytest.fixture
 def ada(scop):
-    """Set up in Paris, where it is Monday at 10:00."""
+    """Set up in Paris, where it is Monday at 10:00. Under classic, her first day has a reminder."""
     scop("init", "ada", "--timezone", "Europe/Paris", "--yes")
+    settings = scop.home / "ada/settings.toml"
+    settings.write_text(settings.read_text().replace('preset = "adaptive"', 'preset = "classic"'))
     return scop
 
 

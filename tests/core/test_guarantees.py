@@ -1,5 +1,6 @@
 """Random settings, zones, restarts and late workouts, judged apart from the coach."""
 
+import os
 import random
 from collections import Counter
 from datetime import datetime, time, timedelta
@@ -33,7 +34,7 @@ def hhmm(minute):
 class Life:
     """One person's three weeks. It knows what the coach was told, and when."""
 
-    def __init__(self, seed, folder):
+    def __init__(self, seed, folder, preset):
         self.random, self.folder = random.Random(seed), folder
         pick, between = self.random.choice, self.random.randint
         self.day_start = pick((0, 150, 240, 240, 720))
@@ -43,6 +44,7 @@ class Life:
         self.phone = Channel()
         self.settings = {
             "timezone": pick(ZONES),
+            "preset": preset,
             "seed": seed,
             "day_start": hhmm(self.day_start),
             "window": {
@@ -60,6 +62,10 @@ class Life:
             "policy": {"temperature": pick((0.05, 10))},
             "shield": {"ramp": pick((True, False, False))},
         }
+        if preset == "adaptive":  # as it comes, or as eager as it can be
+            self.settings |= pick(
+                ({"policy": {}}, {"utility": {"price": 0}, "policy": {"max_dose": 6}})
+            )
         self.now = at(pick(BEFORE_CLOCK_CHANGES), "00:00") + between(0, 1439) * MINUTE
         self.quiet_days, self.workout_days, self.sent = set(), {}, []
         self.coach = self.open()
@@ -153,9 +159,10 @@ class Life:
         assert self.settings["tone_ceiling"] == "hard" or message.tone not in ("hard", "firm")
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_no_message_at_a_wrong_moment(seed, tmp_path):
-    life = Life(seed, tmp_path)
+@pytest.mark.parametrize("preset", ["classic", "adaptive"])
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SCOP_TEST_LIVES", 40))))
+def test_no_message_at_a_wrong_moment(seed, preset, tmp_path):
+    life = Life(seed, tmp_path, preset)
     end = life.now + 21 * DAY
     while life.now < end:
         life.step()

@@ -42,7 +42,7 @@ def refusal(folder, text):
         ("max_per_day = true", ["max_per_day", "whole number"]),
         ("max_per_week = -1", ["max_per_week", "0 to 168"]),
         ("policy.temperature = nan", ["temperature", "finite"]),
-        ("policy.min_propensity = 0.2", ["min_propensity", "7 doses"]),
+        ('preset = "classic"\npolicy.min_propensity = 0.2', ["min_propensity", "7 doses"]),
         ('slots = ["18:30"]', ["slots", "tuesday 18:30"]),
         ("shield.window = false", ["shield.window", "stays on"]),
         ('shield = ["ramp"]', ["shield", "[shield.NAME]"]),

@@ -42,7 +42,7 @@ def ada(scop):
 @pytest.mark.parametrize("seed", range(8))
 def test_every_decision_of_a_random_life_is_confirmed(seed, tmp_path):
     """With travel, restarts, late workouts, pauses and replies."""
-    life = Life(seed, tmp_path)
+    life = Life(seed, tmp_path, ("classic", "adaptive")[seed % 2])
     end = life.now + 21 * DAY
     while life.now < end:
         life.step()

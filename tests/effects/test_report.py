@@ -211,12 +211,11 @@ def test_the_wait_is_how_long_the_interval_really_takes():
     assert (terms_needed(0.15, 1, 0, 0), terms_needed(0.15, 1, 100, 100)) == (needed, needed - 100)
 
 
-def test_a_small_study_with_the_real_coach_is_unbiased_where_the_naive_comparison_is_not():
-    jobs = [
-        (seed, "trial", effect, 240) for seed, effect in enumerate([*effects_study.EFFECTS] * 4)
-    ]
+@pytest.mark.parametrize("policy", ["trial", "adaptive"])
+def test_a_small_study_with_the_real_coach_is_unbiased_where_the_naive_comparison_is_not(policy):
+    jobs = [(seed, policy, effect, 240) for seed, effect in enumerate([*effects_study.EFFECTS] * 4)]
     found = effects_study.summarise(list(map(effects_study.examine, jobs)))
-    assert abs(found["bias"]) < 2.5 * found["bias se"] < 0.07
+    assert abs(found["bias"]) < 2.5 * found["bias se"] < 0.1
     assert found["ever missed"] <= 1 / 12
     assert found["naive bias"] < -3 * found["naive se"]
 

@@ -7,8 +7,9 @@ from scipy import stats
 
 from scop_lab.agents import planner
 from scop_lab.agents.rivals import RIVALS
+from scop_lab.intervals import interval
 from scop_lab.model.scenarios import load_weather, scenario_world
-from scop_lab.paper.experiment import LEARNERS, Design, interval, run_agent
+from scop_lab.paper.experiment import LEARNERS, Design, run_agent
 from tests.helpers import ROOT, free_port
 from tests.lab.samples import knmi_text
 

@@ -1,7 +1,7 @@
 """Real workouts, counted into the hours of a calendar."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, time
+from datetime import datetime
 
 import numpy as np
 
@@ -17,14 +17,8 @@ FEWEST_WEEKS = 4
 
 
 def timed_starts(coach: Coach) -> list[datetime]:
-    """Oldest first. Done, and a date with no time, say nothing of the hour."""
-    return [
-        each.start
-        for each in coach.workouts()
-        if coach.settings.counts(each)
-        and each.source != "reply"
-        and not (each.precision == "rough" and each.start.time() == time(12))
-    ]
+    """Oldest first."""
+    return [w.start for w in coach.workouts() if coach.settings.counts(w) and w.has_time_of_day]
 
 
 def require_enough(starts: Sequence[datetime]) -> None:

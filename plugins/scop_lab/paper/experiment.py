@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import attrs
 import joblib
 import numpy as np
-from scipy.special import stdtrit
 
 from scop_lab.agents import compiled, planner
 from scop_lab.agents.reinforce import RAN, SENT, Restriction
@@ -93,14 +92,6 @@ class Results:
         ends = (design.late_from, design.late_from + design.window)
         before, after = curve[design.curve_weeks.searchsorted(ends)].tolist()
         return before, after
-
-
-def interval(samples: Floats) -> tuple[float, float] | None:
-    """95%, for the mean, by Student's t."""
-    if len(samples) < 2:
-        return None
-    half = stdtrit(len(samples) - 1, 0.975) * samples.std(ddof=1) / np.sqrt(len(samples))
-    return float(samples.mean() - half), float(samples.mean() + half)
 
 
 def run_agent(world: World, design: Design, agent: str, run: int) -> Run:

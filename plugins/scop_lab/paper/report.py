@@ -10,8 +10,9 @@ from scop_core import count
 from scop_core.cli import heading, print_table
 from scop_lab.agents.reinforce import RAN, SENT
 from scop_lab.arrays import Floats
+from scop_lab.intervals import interval
 from scop_lab.model.scenarios import PAPER_HOURS
-from scop_lab.paper.experiment import LEARNERS, RECOVERIES, RETENTIONS, Results, interval
+from scop_lab.paper.experiment import LEARNERS, RECOVERIES, RETENTIONS, Results
 
 TITLES = {
     "random_week": "14 random hours a week",

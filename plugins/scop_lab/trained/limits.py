@@ -5,8 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from scop_core import WEEKDAYS, DayTimes, Settings
-from scop_lab.arrays import Ints
+from scop_core import WEEKDAYS, Settings
 from scop_lab.model.context import Calendar
 from scop_lab.model.person import Rules
 from scop_lab.model.world import rules_of
@@ -22,15 +21,6 @@ def calendar_of(settings: Settings) -> Calendar:
     )
 
 
-def first_minutes(settings: Settings, times: DayTimes, minutes: Ints) -> dict[int, int]:
-    """The first of these minutes in each hour that has one, by that hour's place in the day."""
-    hours = (times.clock[minutes] // 60 - settings.day_start.hour) % 24
-    # A day from 04:30 ends with a piece of its first hour, which is no step.
-    is_step = (hours > 0) | (minutes < 120)
-    places, firsts = np.unique(hours[is_step], return_index=True)
-    return dict(zip(places.tolist(), minutes[is_step][firsts].tolist(), strict=True))
-
-
 def rules_for(settings: Settings) -> Rules:
     calendar, is_open = calendar_of(settings), np.zeros((7, 24), bool)
     for offset in range(7):
@@ -40,7 +30,7 @@ def rules_for(settings: Settings) -> Rules:
             minutes = np.arange(
                 times.minute(max(span.start, times.plan_at)), times.minute(span.end)
             )
-            is_open[offset, list(first_minutes(settings, times, minutes))] = True
+            is_open[offset, list(times.first_minutes(minutes, calendar.hours.start))] = True
     daily_cap = min(settings.max_per_day, MOST_A_DAY)
     budget = min(settings.max_per_week, int(is_open.sum(axis=1).clip(max=daily_cap).sum()))
     return rules_of(calendar, budget)._replace(

@@ -11,7 +11,7 @@ from scop_core import Room
 from scop_lab.arrays import Bools, Ints
 from scop_lab.model.context import Contexts
 from scop_lab.model.person import LONG_AGO, Rules
-from scop_lab.trained.limits import calendar_of, first_minutes
+from scop_lab.trained.limits import calendar_of
 from scop_lab.weather.hourly import CLOUDY, SKY_OF_CODE, Reading, hour_of
 
 MILD = Reading(12, 3, 75, CLOUDY)  # what a network is shown of an hour with no forecast
@@ -28,11 +28,9 @@ class Outlook:
         first = 24 * len(self.room.today.earlier_this_week)
         return range(first, first + 24)
 
-    @cached_property
+    @property
     def minutes(self) -> dict[int, int]:
-        """When a reminder would go out, by the place in the day of each hour that is open."""
-        today = self.room.today
-        return first_minutes(today.settings, today.times, self.room.minutes)
+        return self.room.first_minutes
 
     @cached_property
     def left(self) -> int:

@@ -1,7 +1,5 @@
 """`scop report`, `what-if` and `effects`. Each loads its work only when it runs."""
 
-import textwrap
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,33 +8,19 @@ import click
 from scop_core import count
 from scop_core.cli import (
     Session,
-    check_picture,
     json_option,
     pass_session,
+    plot_option,
     print_json,
     print_table,
+    print_wrapped,
     read_changes,
     with_progress,
 )
 
-WIDTH = 100
-
-
-def _print_wrapped(sentences: Iterable[str], **style: Any) -> None:
-    for sentence in sentences:
-        click.secho(textwrap.fill(sentence, WIDTH), **style)
-
 
 @click.command()
-@click.option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=check_picture,
-    help=(
-        "The figures, as .png, .svg or .pdf. By default report.png in your "
-        "folder, or none with --json."
-    ),
-)
+@plot_option("report.png in your folder")
 @json_option
 @pass_session
 def report(session: Session, plot: Path | None, as_json: bool) -> None:
@@ -48,13 +32,13 @@ def report(session: Session, plot: Path | None, as_json: bool) -> None:
     if as_json:
         print_json(telling.as_data(found))
     else:
-        _print_wrapped([telling.headline(found)], bold=True)
-        _print_wrapped(telling.sentences(found))
+        print_wrapped([telling.headline(found)], bold=True)
+        print_wrapped(telling.sentences(found))
         if found.scored:
             click.echo()
             print_table(telling.rows(found), telling.HEADERS)
         click.echo()
-        _print_wrapped(telling.caveats(found), dim=True)
+        print_wrapped(telling.caveats(found), dim=True)
     if plot := plot or (session.folder / "report.png" if found.scored and not as_json else None):
         from scop_plugins.effects.figures import draw
 
@@ -90,8 +74,8 @@ def what_if(session: Session, changes: tuple[str, ...], as_json: bool) -> None:
         "That would have been better.",
         "That would have been worse.",
     )
-    _print_wrapped([verdict[effect.sign]], bold=True)
-    _print_wrapped(
+    print_wrapped([verdict[effect.sign]], bold=True)
+    print_wrapped(
         [
             f"The change in a day's chance of a {kind}, in points, is {points(effect.estimate)} "
             f"(95% sure: {span(effect.ci95)}). In {kind}s a week, that is {low} to {high}.",

@@ -86,7 +86,7 @@ class Report:
         return any(each.decision.propensity.get(dose) for each in self.scored)
 
     def model_effect(self, dose: int) -> tuple[float, float | None] | None:
-        """The filter's own estimate for today against one fewer, with its spread for the first."""
+        """The model's own estimate for today against one fewer, with its spread for the first."""
         if self.forecast is None:
             return None
         effect = self.forecast.chance(dose) - self.forecast.chance(dose - 1)

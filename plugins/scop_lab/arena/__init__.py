@@ -1,0 +1,1 @@
+"""Compares coaches on the same simulated people, with the same luck."""

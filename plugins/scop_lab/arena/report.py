@@ -1,0 +1,75 @@
+"""The arena's results as JSON, and on the terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+import click
+
+from scop_core import printable
+from scop_core.cli import heading, print_table, print_wrapped
+from scop_lab.arena.contest import Years
+from scop_lab.arena.standings import BASELINE, Figure, baseline, standings
+
+HEADERS = (
+    "",
+    "added workouts",
+    "over the alarm",
+    "reminders",
+    "muted",
+    "worst tenth",
+    "unresponsive",
+)
+KEY = (
+    "Counts are for a week, and ± is the 95% interval. Added workouts are beside the same people "
+    "with no reminders, and the alarm is the well-set one. Muted is the share who ever muted the "
+    "coach. Worst tenth is the workouts added for those who gained least. Unresponsive is the "
+    "reminders sent, in the second half, to those who never respond.",
+    "The people are simulated, from assumptions and not from measurements.",
+)
+
+
+def as_data(results: Mapping[str, Years]) -> dict[str, Any]:
+    def entrants(years: Years) -> dict[str, Any]:
+        rows = {name: attrs.asdict(each, recurse=False) for name, each in standings(years).items()}
+        return {
+            name: {key: f and f._asdict() for key, f in row.items()} for name, row in rows.items()
+        }
+
+    return {
+        family: {"workouts_with_no_reminders": baseline(years), "entrants": entrants(years)}
+        for family, years in results.items()
+    }
+
+
+def print_results(results: Mapping[str, Years]) -> None:
+    for family, years in results.items():
+        people = len(years[BASELINE])
+        heading(
+            f"{family}: {people} people, who do {baseline(years):.2f} workouts "
+            "a week with no reminders"
+        )
+        ranked = sorted(standings(years).items(), key=lambda each: -each[1].added_workouts.mean)
+        rows = (
+            (
+                printable(name),
+                _cell(each.added_workouts, ".3f"),
+                _cell(each.over_alarm, "+.3f"),
+                _cell(each.reminders, ".2f"),
+                _cell(each.muted, ".0%"),
+                _cell(each.worst_tenth, "+.2f"),
+                _cell(each.unresponsive_reminders, ".1f"),
+            )
+            for name, each in ranked
+            if name != BASELINE
+        )
+        print_table(rows, HEADERS)
+        click.echo()
+    print_wrapped(KEY, dim=True)
+
+
+def _cell(figure: Figure | None, style: str) -> str:
+    if figure is None:
+        return ""
+    low, high = figure.ci95 or (0, 0)
+    return f"{figure.mean:{style}}" + f" ±{(high - low) / 2:{style.lstrip('+')}}" * (high > low)

@@ -1,0 +1,67 @@
+"""From each person's year to an entrant's figures, with their intervals."""
+
+import math
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+
+from scop_lab.arena.contest import Years
+from scop_lab.arena.year import Year
+from scop_lab.arrays import Floats
+from scop_lab.intervals import interval
+
+BASELINE, RIVAL = "none", "well_set_alarm"
+RESAMPLES = 1000
+
+
+class Figure(NamedTuple):
+    mean: float
+    ci95: tuple[float, float] | None
+
+
+@attrs.frozen
+class Standing:
+    """Counts are for a week. Each difference is taken within a person."""
+
+    added_workouts: Figure
+    reminders: Figure
+    muted: Figure  # the share of people who ever did
+    worst_tenth: Figure  # the workouts added for the tenth of people for whom it added least
+    over_alarm: Figure  # added workouts, less the well-set alarm's
+    unresponsive_reminders: Figure | None  # in the second half, for those who do not respond
+
+
+def standings(years: Years) -> dict[str, Standing]:
+    columns = {name: dict(zip(Year._fields, rows.T, strict=True)) for name, rows in years.items()}
+
+    def standing(own: dict[str, Floats]) -> Standing:
+        added = own["workouts"] - columns[BASELINE]["workouts"]
+        unresponsive = own["late_reminders"][own["responds"] == 0]
+        return Standing(
+            _mean(added),
+            _mean(own["reminders"]),
+            _mean(own["muted"]),
+            _worst_tenth(added),
+            _mean(own["workouts"] - columns[RIVAL]["workouts"]),
+            _mean(unresponsive) if len(unresponsive) else None,
+        )
+
+    return {name: standing(own) for name, own in columns.items()}
+
+
+def baseline(years: Years) -> float:
+    """Workouts a week with no reminders."""
+    return float(years[BASELINE][:, Year._fields.index("workouts")].mean())
+
+
+def _mean(samples: Floats) -> Figure:
+    return Figure(float(samples.mean()), interval(samples))
+
+
+def _worst_tenth(added: Floats) -> Figure:
+    """With a percentile bootstrap, since who is in it is itself uncertain."""
+    tenth, generator = math.ceil(len(added) / 10), np.random.default_rng(0)
+    again = [np.sort(generator.choice(added, len(added)))[:tenth].mean() for _ in range(RESAMPLES)]
+    low, high = np.quantile(again, (0.025, 0.975)).tolist()
+    return Figure(float(np.sort(added)[:tenth].mean()), (low, high))

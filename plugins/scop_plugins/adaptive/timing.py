@@ -1,0 +1,30 @@
+"""Places each reminder shortly before an hour at which the person trains."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from scop_core import Morning, Today
+from scop_plugins.adaptive import telling
+from scop_plugins.adaptive.prospects import Prospects
+from scop_plugins.adaptive.routine import Routine
+from scop_plugins.constants import chosen
+
+
+@attrs.frozen(kw_only=True)
+class RoutineTiming(Routine):
+    """Learns your hours and your response, and reminds shortly before you would train."""
+
+    temperature: float = chosen(0.015, 0.001, 100)
+    stranger_temperature: float = chosen(0.6, 0, 100)
+    stranger_days: float = chosen(40.0, 0.1, 3650)
+
+    def schedule(self, morning: Morning) -> Prospects:
+        """With a stranger it tries many hours, or its first guess would confirm itself."""
+        state = morning.today.learnt(self)
+        novelty = 0.5 ** (state.days / self.stranger_days)
+        temperature = self.temperature + self.stranger_temperature * novelty
+        return Prospects(self, state, morning.room, novelty, temperature)
+
+    def describe(self, today: Today) -> Iterator[str]:
+        return telling.sentences(self, today.learnt(self))

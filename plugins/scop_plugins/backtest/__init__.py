@@ -1,0 +1,1 @@
+"""How good the morning forecasts are, on a log of real days."""
