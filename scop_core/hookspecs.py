@@ -11,7 +11,7 @@ import pluggy
 
 from scop_core import events
 from scop_core.registry import Registry
-from scop_core.sources import Reader
+from scop_core.sources import DateOrder, Reader
 from scop_core.workout import Workout
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class Logs:
     path: Path  # a file, an archive or a folder
     zone: tzinfo  # of times that have none
     now: datetime
+    date_order: DateOrder | None
     readers: Sequence[Reader]
     add: Callable[[str, Sequence[Workout]], object]  # takes one person's log, with its name
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from scop_core import require_extra
-from scop_core.cli import Session, json_option, pass_session, plot_option
+from scop_core.cli import Session, date_order_option, json_option, pass_session, plot_option
 
 weather_option = click.option(
     "--weather",
@@ -118,7 +118,7 @@ def _number_option(name: str, default: int, low: int, high: int, text: str) -> C
     "families",
     metavar="NAME",
     multiple=True,
-    help="By default, all. real takes the routine of --logs, or your own.",
+    help="By default, the five built-in ones. real takes the routine of --logs, or your own.",
 )
 @click.option(
     "--logs",
@@ -126,6 +126,7 @@ def _number_option(name: str, default: int, low: int, high: int, text: str) -> C
     multiple=True,
     help="Workout logs, whose routines make the family real.",
 )
+@date_order_option
 @_number_option("--people", 200, 2, 100_000, "In each family.")
 @_number_option("--weeks", 52, 2, 520, "For which each is coached.")
 @_number_option("--budget", 14, 1, 168, "The most reminders in a week.")

@@ -1,6 +1,6 @@
 """What a plugin needs to add a subcommand to `scop`."""
 
-from scop_core.cli.inputs import plot_option, read_changes
+from scop_core.cli.inputs import date_order_option, plot_option, read_changes
 from scop_core.cli.logbooks import read_logs
 from scop_core.cli.output import (
     heading,
@@ -17,6 +17,7 @@ from scop_core.cli.sync import catch_up, print_refresh, tally_text
 __all__ = [
     "Session",
     "catch_up",
+    "date_order_option",
     "heading",
     "json_option",
     "pass_session",

@@ -4,16 +4,24 @@ import json
 import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
 from scop_core.errors import ScopError
 from scop_core.settings.setup import read_toml
+from scop_core.sources import DateOrder
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 PICTURES = (".png", ".svg", ".pdf")
+
+
+date_order_option = click.option(
+    "--date-order",
+    type=click.Choice(get_args(DateOrder)),
+    help="Whether 01/02/2027 has its day or its month first, if a table does not show it.",
+)
 
 
 def _check_picture(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
@@ -41,6 +49,11 @@ def read_changes(words: Sequence[str]) -> dict[str, Any]:
         if not table:
             raise ScopError(f"{words[0]} holds no setting.")
         return table
+    for word in (each for each in words if "=" not in each):
+        raise ScopError(
+            f'"{word}" is not a change. Write each as in max_per_day=1, with no '
+            "space, or name one file."
+        )
     try:
         return tomllib.loads("\n".join(map(_line, words)))
     except tomllib.TOMLDecodeError:

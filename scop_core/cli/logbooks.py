@@ -10,10 +10,13 @@ from scop_core.coach import Coach
 from scop_core.errors import ScopError, describe
 from scop_core.hookspecs import Logs
 from scop_core.settings.setup import Setup
+from scop_core.sources import DateOrder
 from scop_core.workout import Workout
 
 
-def read_logs(session: Session, paths: Sequence[Path], setup: Setup) -> Iterator[tuple[str, Coach]]:
+def read_logs(
+    session: Session, paths: Sequence[Path], setup: Setup, date_order: DateOrder | None
+) -> Iterator[tuple[str, Coach]]:
     """Each log's name, and a coach with these settings that holds it until the next is read."""
     found: list[tuple[str, Sequence[Workout]]] = []
     for path in paths:
@@ -22,6 +25,7 @@ def read_logs(session: Session, paths: Sequence[Path], setup: Setup) -> Iterator
             path,
             setup.settings.timezone,
             session.now,
+            date_order,
             session.host.readers(),
             lambda *log: found.append(log),
         )

@@ -36,7 +36,9 @@ class Asking(Parts):
     def learnt(self, now: datetime) -> list[str]:
         """What the bricks say that they have learnt, in sentences."""
         today, sentences = self.today(now), list[str]()
-        for label, brick in self.setup.bricks.learners.items():
+        # The timing brick first, as the hours are what people most want to hear
+        learners, timing = self.setup.bricks.learners, self.setup.bricks.labels["timing"]
+        for label, brick in sorted(learners.items(), key=lambda each: each[0] != timing):
             try:
                 sentences += (
                     map(printable, brick.describe(today)) if hasattr(brick, "describe") else ()

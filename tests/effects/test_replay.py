@@ -169,3 +169,15 @@ def test_a_brick_that_cannot_give_a_plans_chance_is_refused():
     run_days(coach, MONDAY, 12)
     with pytest.raises(ScopError, match="no probability"):
         what_if(coach.replay({"tone": "same"}), coach.scored(at(MONDAY + 12 * DAY, "12:00")))
+
+
+def test_what_if_leaves_out_the_days_whose_bricks_have_no_such_option(tmp_path):
+    for preset, first, days in (("classic", MONDAY, 10), ("adaptive", MONDAY + 10 * DAY, 70)):
+        with open_coach(tmp_path, preset=preset, shield={"ignored": False}) as coach:
+            run_days(coach, first, days)
+            scored = coach.scored(at(first + days * DAY, "04:00"))
+            replays = list(coach.replay({"policy": {"least_chance": 0.2}}))
+        if preset == "classic":
+            with pytest.raises(ScopError, match="is an option of"):
+                what_if(replays, scored)
+    assert what_if(replays, scored).left_out == 10

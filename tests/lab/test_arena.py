@@ -95,6 +95,8 @@ def test_the_standard_family_gives_its_reference_figures():
     assert standings(years)["fixed"].over_alarm.ci95 == pytest.approx(
         stats.ttest_1samp(gains, 0).confidence_interval()
     )
+    muted = stats.binomtest(int(years["fixed"][:, 3].sum()), 300).proportion_ci()
+    assert standings(years)["fixed"].muted.ci95 == pytest.approx(muted)
     # The luck is common: where reminders do nothing, nothing differs.
     assert not (years["fixed"] - years["none"])[years["none"][:, 4] == 0, 0].any()
 
@@ -163,6 +165,8 @@ def test_the_command_takes_a_file_changes_a_plugins_rule_and_logs(scop, tmp_path
         (["adaptiv"], 'Did you mean "adaptive"'),
         (["--family", "standart"], 'Did you mean "standard"'),
         (["utility.prise=1"], 'Did you mean "price"'),
+        (["window=10:00-11:00"], "the same for every entrant"),
+        (["trial=true oops"], '"oops" is not a change'),
         (["absent.toml"], "No such file"),
         (["--family", "real"], "scop init"),
     ],

@@ -102,7 +102,7 @@ def test_it_is_the_default():
 def test_each_weekday_is_reminded_shortly_before_its_own_hour_and_the_others_are_left_alone():
     coach = after(log_of({1: "18:00", 3: "07:30", 5: "10:15"}))
     assert (
-        "on Tuesdays around 18:00, and on Thursdays around 07:30, and on Saturdays around 10:"
+        "on Tuesdays around 18:00, on Thursdays around 07:30, and on Saturdays around 10:"
         in said(coach)
     )
     week = [decision_on(coach, MONDAY + n * DAY) for n in range(6)]
@@ -122,7 +122,7 @@ def test_a_night_workers_hours_cross_midnight():
     coach = make_coach(**ADAPTIVE | {"day_start": "12:00", "window": "16:00-02:00"})
     coach.import_workouts(log, at(MONDAY, "12:00"))
     assert likeliest_hour(coach.plan(at(MONDAY, "16:00"))) == "00:00"
-    assert "around 00:30" in coach.learnt(at(MONDAY, "16:00"))[0]
+    assert "around 00:30" in " ".join(coach.learnt(at(MONDAY, "16:00")))
 
 
 @pytest.mark.parametrize("changes", [{"day_start": "06:00"}, {"timezone": "America/New_York"}])
@@ -175,9 +175,11 @@ def test_it_goes_quiet_for_someone_who_does_not_respond_and_not_for_someone_who_
     for lift in (0, 0.3):
         coach = after(log_of(EVENINGS, share=0.3))
         doses[lift] = mean_dose(*live(coach, 364, evening_person(0.3, lift))[182:])
-        assert ("do move you" if lift else "move you little") in said(coach)
+        assert ("Reminders seem to move you" if lift else "do not seem to move you") in said(coach)
         effect = coach.forecast().chance(1) - coach.forecast().chance(0)
-        assert abs(effect - lift) < 0.1 + lift / 3  # two standard errors, and a cautious prior
+        assert lift / 3 - 0.1 < effect < lift + 0.1 and (effect > 0.1) == bool(
+            lift
+        )  # it is cautious
     assert doses[0] < 0.45 and doses[0.3] > 0.85
 
 
@@ -291,7 +293,7 @@ def test_switching_presets_either_way_keeps_the_history_and_the_log_still_verifi
         "adaptive": 18,
     }
     assert "36 decisions" in scop("decisions", "--verify")
-    (hours, *_) = scop.json("status")["learnt"]
+    hours = scop.json("status")["learnt"][0]
     assert "around 18:30" in hours and hours in scop("today") and hours in scop("status")
 
 
@@ -305,3 +307,48 @@ def test_a_newcomer_is_told_that_it_knows_little_and_a_bad_description_stops_not
 def test_an_option_of_the_other_preset_is_named():
     with pytest.raises(ScopError, match='"floor_one_at" is an option of "softmax", but "bounded"'):
         Coach.in_memory({"timezone": "UTC", "policy": {"floor_one_at": 1}})
+
+
+@pytest.mark.parametrize("habits", [EVENINGS, {1: "18:00", 3: "18:00", 5: "10:30"}])
+def test_someone_who_never_misses_is_left_alone_and_is_not_said_to_be_moved(habits):
+    coach = after(log_of(habits, share=1))
+    decisions = live(coach, 140, lambda day, _: habits.get(day.weekday()))
+    assert mean_dose(*decisions) < 0.3
+    assert "Reminders seem to move you" not in said(coach)
+
+
+@pytest.mark.parametrize(
+    ("habits", "idle_weeks", "sentence"),
+    [
+        (
+            {0: "07:30", 1: "19:00", 2: "07:30", 3: "19:00"},
+            0,
+            "You mostly train on Mondays and Wednesdays around 07:30, and on Tuesdays "
+            "and Thursdays around 19:00.",
+        ),
+        (
+            {1: "18:00", 3: "18:00"},
+            10,
+            "Until December 2026, you mostly trained on Tuesdays and Thursdays around 18:00.",
+        ),
+        ({n: f"{6 + 3 * n:02}:30" for n in range(6)}, 0, "You train at many hours"),
+        (
+            dict.fromkeys(range(5), "06:00"),
+            0,
+            "Your window opens too late for a reminder before 06:00.",
+        ),
+    ],
+)
+def test_what_it_says_of_the_hours_is_true(habits, idle_weeks, sentence):
+    coach = after(log_of(habits, share=1))
+    live(coach, 7 * idle_weeks, lambda *_: None)
+    assert sentence in said(coach)
+
+
+def test_someone_who_only_taps_done_gets_one_reminder_a_day_at_most():
+    coach = make_coach(**OPEN)
+    for offset in range(60):
+        day = MONDAY + offset * DAY
+        if run_days(coach, day, 1) and offset % 2:
+            coach.reply(None, "done", at(day + DAY, "03:59"))
+    assert {each.drawn_dose for each in coach.decisions()} == {0, 1}

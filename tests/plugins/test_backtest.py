@@ -46,6 +46,7 @@ def test_your_own_history_is_scored_without_its_unknown_and_paused_days(scop, tm
     adaptive, classic = scop.json("backtest"), scop.json("backtest", "--with", "preset=classic")
     assert adaptive["days"] == OFFSETS[0] - OFFSETS[-6] + 1 + 7
     assert adaptive["log_loss"]["coach"] < 0.7 * classic["log_loss"]["coach"]
+    assert scop.json("backtest", "--with", "min_minutes=60")["log_loss"]["moving_average"] < 0.1
     assert "better than a moving average" in scop("backtest")
     assert (scop.home / "me/backtest.png").read_bytes().startswith(b"\x89PNG")
 

@@ -1,21 +1,16 @@
 """`scop import`."""
 
 from pathlib import Path
-from typing import get_args
 
 import click
 
 from scop_core import DateOrder, ScopError
-from scop_core.cli import Session, json_option, pass_session
+from scop_core.cli import Session, date_order_option, json_option, pass_session
 
 
 @click.command("import")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
-@click.option(
-    "--date-order",
-    type=click.Choice(get_args(DateOrder)),
-    help="Whether 01/02/2027 has its day or its month first, if a table does not show it.",
-)
+@date_order_option
 @click.option("--undo", is_flag=True, help="Take back the last import that changed anything.")
 @json_option
 @pass_session

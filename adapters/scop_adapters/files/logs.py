@@ -7,7 +7,7 @@ from scop_core import Logs, ScopError
 
 def read(logs: Logs) -> None:
     """A path is one person's log. But in a folder of only CSV logs, each file is a person."""
-    job, is_folder = Job(logs.readers, logs.zone, logs.now), logs.path.is_dir()
+    job, is_folder = Job(logs.readers, logs.zone, logs.now, logs.date_order), logs.path.is_dir()
     paths = files_in(logs.path) if is_folder else [logs.path]
     hauls, whole = {path: job.read(path, is_named=not is_folder) for path in paths}, Haul()
     for haul in hauls.values():

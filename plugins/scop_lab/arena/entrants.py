@@ -66,4 +66,9 @@ def read_entrant(text: str, host: Host) -> Entrant:
         raise ScopError(
             f'"{text}" is not a preset, a settings file or SETTING=VALUE. {suggest(text, presets)}'
         )
-    return Entrant(text, read_changes(text.split()), folder=Path.cwd())
+    changes = read_changes(text.split())
+    for key in changes.keys() & {*LIMITS, *PERSONAL, "seed", "trackers", "notifiers"}:
+        raise ScopError(
+            f"{key}: It is the same for every entrant, so the arena cannot try a change of it."
+        )
+    return Entrant(text, changes, folder=Path.cwd())

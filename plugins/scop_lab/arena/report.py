@@ -24,7 +24,7 @@ KEY = (
     "Counts are for a week, and ± is the 95% interval. Added workouts are beside the same people "
     "with no reminders, and the alarm is the well-set one. Muted is the share who ever muted the "
     "coach. Worst tenth is the workouts added for those who gained least. Unresponsive is the "
-    "reminders sent, in the second half, to those who never respond.",
+    "reminders sent, in the second half, to those who never respond, if there are any.",
     "The people are simulated, from assumptions and not from measurements.",
 )
 
@@ -53,11 +53,11 @@ def print_results(results: Mapping[str, Years]) -> None:
         rows = (
             (
                 printable(name),
-                _cell(each.added_workouts, ".3f"),
-                _cell(each.over_alarm, "+.3f"),
+                _cell(each.added_workouts, "z.3f"),
+                _cell(each.over_alarm, "+z.3f"),
                 _cell(each.reminders, ".2f"),
-                _cell(each.muted, ".0%"),
-                _cell(each.worst_tenth, "+.2f"),
+                _share(each.muted),
+                _cell(each.worst_tenth, "+z.2f"),
                 _cell(each.unresponsive_reminders, ".1f"),
             )
             for name, each in ranked
@@ -68,8 +68,13 @@ def print_results(results: Mapping[str, Years]) -> None:
     print_wrapped(KEY, dim=True)
 
 
+def _share(figure: Figure) -> str:
+    low, high = figure.ci95 or (0, 1)
+    return f"{figure.mean:.0%} ({100 * low:.0f}-{100 * high:.0f})"
+
+
 def _cell(figure: Figure | None, style: str) -> str:
     if figure is None:
-        return ""
+        return "-"
     low, high = figure.ci95 or (0, 0)
     return f"{figure.mean:{style}}" + f" ±{(high - low) / 2:{style.lstrip('+')}}" * (high > low)

@@ -7,10 +7,10 @@ import attrs
 import click
 from platformdirs import user_cache_path
 
-from scop_core import Family, Rehearsal, ScopError, count, suggest
+from scop_core import DateOrder, Family, Rehearsal, ScopError, count, suggest
 from scop_core.cli import Session, print_json, read_logs, with_progress
 from scop_lab.arena import report
-from scop_lab.arena.contest import Field, Terms, hold
+from scop_lab.arena.contest import BUILT_IN, Field, Terms, hold
 from scop_lab.arena.entrants import SHIELDED, USUAL, Entrant, read_entrant
 from scop_lab.arena.families import RealRoutines
 from scop_lab.arena.sides import FIRST_DAY
@@ -25,6 +25,7 @@ class Request:
     entrants: tuple[str, ...]
     families: tuple[str, ...]
     logs: tuple[Path, ...]
+    date_order: DateOrder | None
     people: int
     weeks: int
     budget: int
@@ -70,8 +71,9 @@ class Request:
         return list({each.name: each for each in (*USUAL, *named)}.values())
 
     def _families(self) -> dict[str, str | Family]:
-        offered = [offer.name for offer in self.session.host.offers if offer.kind == "family"]
-        names = [*(self.families or offered), *[REAL] * bool(self.logs)]
+        offered = {o.name: o.plugin for o in self.session.host.offers if o.kind == "family"}
+        usual = [name for name, plugin in offered.items() if plugin in BUILT_IN]
+        names = [*(self.families or usual), *[REAL] * bool(self.logs)]
         for name in set(names) - {*offered, REAL}:
             raise ScopError(f'There is no family "{name}". {suggest(name, [*offered, REAL])}')
         return {
@@ -84,7 +86,8 @@ class Request:
         if self.logs:
             setup = session.setup_with({}, needs_person=False)
             logs = {
-                name: timed_starts(coach) for name, coach in read_logs(session, self.logs, setup)
+                name: timed_starts(coach)
+                for name, coach in read_logs(session, self.logs, setup, self.date_order)
             }
         else:
             logs = {"Your history": timed_starts(session.coach)}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import attrs
 import numpy as np
+from scipy.special import betaincinv
 
 from scop_lab.arena.contest import Years
 from scop_lab.arena.year import Year
@@ -41,7 +42,7 @@ def standings(years: Years) -> dict[str, Standing]:
         return Standing(
             _mean(added),
             _mean(own["reminders"]),
-            _mean(own["muted"]),
+            _share(own["muted"]),
             _worst_tenth(added),
             _mean(own["workouts"] - columns[RIVAL]["workouts"]),
             _mean(unresponsive) if len(unresponsive) else None,
@@ -59,9 +60,16 @@ def _mean(samples: Floats) -> Figure:
     return Figure(float(samples.mean()), interval(samples))
 
 
+def _share(flags: Floats) -> Figure:
+    """With the exact interval of Clopper and Pearson, which holds near 0 too."""
+    some, others = flags.sum(), len(flags) - flags.sum()
+    low, high = betaincinv((some, some + 1), (others + 1, others), (0.025, 0.975)).tolist()
+    return Figure(float(flags.mean()), (low if some else 0, high if others else 1))
+
+
 def _worst_tenth(added: Floats) -> Figure:
     """With a percentile bootstrap, since who is in it is itself uncertain."""
     tenth, generator = math.ceil(len(added) / 10), np.random.default_rng(0)
     again = [np.sort(generator.choice(added, len(added)))[:tenth].mean() for _ in range(RESAMPLES)]
     low, high = np.quantile(again, (0.025, 0.975)).tolist()
-    return Figure(float(np.sort(added)[:tenth].mean()), (low, high))
+    return Figure(float(np.sort(added)[:tenth].mean()), (low, high) if tenth > 2 else None)

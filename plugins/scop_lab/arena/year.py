@@ -59,12 +59,14 @@ def live(person: Simulated, side: Side, days: int) -> Year:
                     sent[2 * day >= days] += 1
                 earliest = minute % 60
             if (start := person.start(hour)) is not None:
+                if start not in range(60):
+                    raise ValueError(f"start() gives None, or a minute from 0 to 59, not {start!r}")
                 workouts, minute = workouts + 1, 60 * hour + max(start, earliest)
                 if waking.days_late:
                     on_the_way[day + waking.days_late].append((day, minute))
                 else:
                     side.hear(day, minute)
-        side.night(person.sleep())
+        side.night(person.sleep() or [])
     weeks = days / 7
     return Year(
         workouts / weeks, sum(sent) / weeks, 2 * sent[1] / weeks, has_muted, person.responds

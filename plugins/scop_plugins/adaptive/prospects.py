@@ -11,6 +11,7 @@ from scop_core import Context, Day, Dice, Draw, Floats, Plans, Room
 from scop_plugins.adaptive.hypotheses import WEARS
 from scop_plugins.adaptive.routine import Experience, Routine
 
+FEWEST_WORKOUTS = 5
 NEGLIGIBLE = 0.02  # of the best hour's weight
 
 
@@ -47,7 +48,10 @@ class Prospects:
         )
 
     def rescue(self, dose: int) -> float:
-        return self._step(dose).rescue
+        """Until some of their hours are known, a further reminder would be a shot in the dark."""
+        return self._step(
+            dose if self.state.tally.workouts >= FEWEST_WORKOUTS else min(dose, 1)
+        ).rescue
 
     def sent(self, dose: int) -> float:
         """How many would go out, as a workout cancels those after it."""

@@ -19,6 +19,7 @@ import numpy as np
 from scop_core import Day, Floats, Person
 from scop_plugins.adaptive.hours import CONDITIONS, HOURS, Hours
 from scop_plugins.adaptive.hypotheses import COUNT, RESPONSE_PRIORS, STRENGTHS, STYLES, WEARS
+from scop_plugins.adaptive.tally import Tally
 from scop_plugins.adaptive.week import RETENTION, first_guess, weekly_rates
 from scop_plugins.constants import chosen
 
@@ -38,11 +39,10 @@ class Experience:
     met: Floats  # (CONDITIONS,): the workouts under each
     due: Floats  # likewise: those that would have come without it
     slots: Floats  # (2, K): the workouts near a slot, and the exposure to slots
-    minutes: Floats  # (2, HOURS): timed workouts, and the sum of their minutes into the hour
     earned: Floats  # (K,): the workouts that recent reminders are thought to have added
+    tally: Tally = attrs.field(factory=Tally)
     load: float = 0.0  # of reminders
     days: int = 0  # whose outcome is known
-    timed_workouts: int = 0
     reminded_days: int = 0
     trained_yesterday: bool = False
 
@@ -71,7 +71,6 @@ class Routine:
             sums,
             sums,
             np.zeros((2, COUNT)),
-            np.zeros((2, HOURS)),
             np.zeros(COUNT),
         )
 
@@ -133,13 +132,11 @@ class Routine:
         workouts, exposure = state.workouts * RETENTION, state.exposure * RETENTION
         workouts[:, weekday] += started * state.rates[:, weekday] / usual  # the rest is a slot's
         exposure[:, weekday] += exposed
-        near_slots, minutes = state.slots, state.minutes
+        near_slots = state.slots
         if day.context.slots:
             near_slots = keep * near_slots + np.broadcast_arrays(
                 started @ (slots > 0), exposed @ slots
             )
-        if first:
-            minutes = keep * minutes + np.outer((1, self.hours.minute(first)), started)
         return attrs.evolve(
             state,
             weights=self._reweighed(weights, evidence),
@@ -147,12 +144,11 @@ class Routine:
             exposure=exposure,
             rates=weekly_rates(workouts, exposure, self._first_guess),
             met=keep * state.met + holds @ started,
-            due=keep * state.due + holds @ (weights @ foretold * lived) / self.factors(state),
+            due=keep * state.due + holds @ (weights @ (foretold * lived)) / self.factors(state),
             slots=near_slots,
-            minutes=minutes,
+            tally=state.tally.after(day.date, first, self.hours) if first else state.tally,
             earned=state.earned + np.exp(-usual @ conditions) - np.exp(-foretold.sum(axis=1)),
             days=state.days + 1,
-            timed_workouts=state.timed_workouts + bool(first),
             reminded_days=state.reminded_days + bool(drawn),
         )
 
@@ -198,11 +194,17 @@ def _course(
     day: Day, place: int | None, rates: Floats, weights: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """By hour, the workout, and the time lived without it. Then each hypothesis's log chance."""
-    started, lived = np.zeros(HOURS), np.ones(HOURS)
+    started, lived = np.zeros(HOURS), np.ones(rates.shape)
     if not day.outcome:
         return started, lived, -rates.sum(axis=1)
     if place is None:
         started = weights @ rates / (weights @ rates).sum()
-        return started, 1 - started.cumsum() + started / 2, np.log(-np.expm1(-rates.sum(axis=1)))
-    started[place], lived[place], lived[place + 1 :] = 1, 0.5, 0
+        return (
+            started,
+            lived - started.cumsum() + started / 2,
+            np.log(-np.expm1(-rates.sum(axis=1))),
+        )
+    rate = rates[:, place].clip(1e-4, 50)
+    started[place], lived[:, place + 1 :] = 1, 0
+    lived[:, place] = 1 / rate - 1 / np.expm1(rate)  # a half, or less for someone who never misses
     return started, lived, np.log(-np.expm1(-rates[:, place])) - rates[:, :place].sum(axis=1)

@@ -27,4 +27,4 @@ class RoutineTiming(Routine):
         return Prospects(self, state, morning.room, novelty, temperature)
 
     def describe(self, today: Today) -> Iterator[str]:
-        return telling.sentences(self, today.learnt(self))
+        return telling.sentences(self, today.learnt(self), today.date)

@@ -37,7 +37,8 @@ class LookAhead:
     U(n) = (1 - F)·p⁰·rescue(n) - price·E[sent] - what the week's budget could add on later days
     """
 
-    price: float = chosen(0.022, 0, 1)
+    price: float = chosen(0.0215, 0, 1)
+    lost_days: float = chosen(0.08, 0, 0.1)
     settled_habit: float = chosen(0.15, 0.001, 10)
     curiosity: float = chosen(0.9, 0, 1)
     wear_cost: float = chosen(0.95, 0, 10)
@@ -52,36 +53,39 @@ class LookAhead:
             return 0 - excess
         schedule = morning.schedule
         prospects = schedule if isinstance(schedule, Prospects) else _Blind(morning.forecast)
-        price = self._price(morning.today, prospects)
+        price, discount = self._price(morning.today, prospects), self._discount(prospects)
         # It falls faster with fatigue than a risk can rise, so fatigue never raises the dose.
         freshness = 1 - morning.today.belief.mean("fatigue")
-        gain = freshness * morning.forecast.p0 * prospects.rescue(fitting)
-        forgone = _gains_forgone(morning, prospects, price)[:dose] if self.plans_the_week else []
-        return (
-            gain
-            - price * prospects.sent(fitting)
-            - sum(max(each - price, 0) for each in forgone)
-            - excess
+        at_stake = max(morning.forecast.p0 - self.lost_days, 0) / (1 - self.lost_days)
+        gain = freshness * at_stake * prospects.rescue(fitting)
+        cost = price * prospects.sent(fitting) - discount * prospects.sent(1) + excess
+        forgone = (
+            _gains_forgone(morning, prospects, at_stake, price - discount)[:dose]
+            if self.plans_the_week
+            else []
         )
+        return gain - cost - sum(max(each - price + discount, 0) for each in forgone)
 
     def _price(self, today: Today, prospects: Prospects | _Blind) -> float:
-        """A reminder is cheaper while a habit is still to be built, and while it teaches much."""
-        discount = min(prospects.habit / self.settled_habit, 1) * (
-            1 - self.curiosity * prospects.novelty
-        )
         weariness = max(today.belief.mean("weariness") - self.harmless_weariness, 0)
-        return (
-            self.price * discount
-            + self.wear_cost * prospects.wear
-            + self.weariness_cost * weariness**2
+        return self.price + self.wear_cost * prospects.wear + self.weariness_cost * weariness**2
+
+    def _discount(self, prospects: Prospects | _Blind) -> float:
+        """The day's first is cheaper while a habit is to be built, and while it teaches much."""
+        habit, known = (
+            min(prospects.habit / self.settled_habit, 1),
+            1 - self.curiosity * prospects.novelty,
         )
+        return self.price * (1 - habit * known)
 
 
-def _gains_forgone(morning: Morning, prospects: Prospects | _Blind, price: float) -> list[float]:
+def _gains_forgone(
+    morning: Morning, prospects: Prospects | _Blind, at_stake: float, price: float
+) -> list[float]:
     """For each reminder that is worth its price, the best other use of the week's budget."""
     today, settings = morning.today, morning.today.settings
     rescues = map(prospects.rescue, range(morning.room.max_dose + 1))
-    margins = (morning.forecast.p0 * (more - fewer) for fewer, more in pairwise(rescues))
+    margins = (at_stake * (more - fewer) for fewer, more in pairwise(rescues))
     wanted = list(takewhile(lambda margin: margin > price, margins))
     left = settings.max_per_week - sum(day.claimed for day in today.earlier_this_week)
     days_left = 7 - len(today.earlier_this_week)

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from scop_core import ScopError
+from scop_core import Coach, DateOrder, ScopError
 from scop_core.cli import (
     Session,
+    date_order_option,
     json_option,
     pass_session,
     plot_option,
@@ -26,6 +27,7 @@ from scop_core.cli import (
     multiple=True,
     help="Such as preset=classic. Or name a settings file.",
 )
+@date_order_option
 @plot_option("backtest.png")
 @json_option
 @pass_session
@@ -33,6 +35,7 @@ def backtest(
     session: Session,
     logs: tuple[Path, ...],
     changes: tuple[str, ...],
+    date_order: DateOrder | None,
     plot: Path | None,
     as_json: bool,
 ) -> None:
@@ -41,17 +44,18 @@ def backtest(
 
     setup = session.setup_with(read_changes(changes), needs_person=not logs)
     if logs:
-        coaches = with_progress(read_logs(session, logs, setup), None, "Replaying")
+        coaches = with_progress(read_logs(session, logs, setup, date_order), None, "Replaying")
         records = [scores.replay(name, setup, scores.logged_days(coach)) for name, coach in coaches]
     else:
-        days = scores.lived_days(session.coach, session.now)
+        with Coach(setup, session.host, listeners=False) as coach:
+            days = scores.lived_days(coach, session.now)
         records = [scores.replay(setup.person.name, setup, days)]
     if not (records := [each for each in records if len(each.outcomes)]):
         raise ScopError(
             "There is no day to score, as none has a known outcome. Add a "
             "history with `scop import`."
         )
-    found = scores.Backtest(setup.bricks.labels["risk"], records)
+    found = scores.Backtest(setup.record["risk"]["use"], records)
     if as_json:
         print_json(telling.as_data(found))
     else:

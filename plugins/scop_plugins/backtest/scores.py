@@ -40,7 +40,7 @@ class Bin(NamedTuple):
 
 @attrs.frozen
 class Backtest:
-    risk: str  # the brick's label
+    risk: str  # the brick's name
     records: Sequence[Record]
 
     @property

@@ -40,10 +40,16 @@ def headline(found: Backtest) -> str:
         if own < average
         else "worse than"
     )
-    caveat = " That is too few days to go by." * (found.days < FEWEST_DAYS)
+    short = sum(len(each.outcomes) < FEWEST_DAYS for each in found.records)
+    caveat = (
+        " That is too few days to go by."
+        if short == len(found.records)
+        else f" But {count(short, 'log')} of under {FEWEST_DAYS} days weighs as much as any."
+        * bool(short)
+    )
     return (
-        f"Over {count(found.days, 'day')}, the {found.risk} forecast {verdict} "
-        f"a moving average.{caveat}"
+        f'Over {count(found.days, "day")}, the risk "{found.risk}" forecast '
+        f"{verdict} a moving average.{caveat}"
     )
 
 

@@ -84,6 +84,11 @@ def what_if(session: Session, changes: tuple[str, ...], as_json: bool) -> None:
             "their plans fit those "
             f"settings, they are as good as {found.effective_days:.0f}.",
             "Each follows your real past, so habit and weariness in the long run are left out.",
+            *[
+                f"So are {count(found.left_out, 'earlier day')}, whose bricks "
+                "cannot take these settings."
+            ]
+            * bool(found.left_out),
         ]
     )
 

@@ -26,22 +26,27 @@ class WhatIf:
     days_a_week: float  # of those days
     reminders_drawn: tuple[float, float]  # a week: as it was, and with the changes
     is_the_same: bool  # every plan would have had the same chance
+    left_out: int  # earlier days, whose bricks cannot take the changes
 
 
 def what_if(replays: Iterable[Replayed], scored: Sequence[Scored]) -> WhatIf:
     """Raises ScopError if the log does not support an answer."""
-    terms, doses = [], []
+    terms, doses, left_out, why_not = [], [], 0, ""
     for day, replayed in zip(scored, replays, strict=False):
         logged = day.decision
         if logged.p0 is None:  # a brick failed, which says nothing of any setting
             continue
-        if replayed.again is None:
-            raise ScopError(replayed.why_not)
+        why_not = replayed.why_not
+        if replayed.again is None:  # as when that day had other bricks, with other options
+            left_out += 1
+            continue
         other = replayed.again.decision
         if logged.available or other.available:
             chance = logged.dose_probability * logged.times_probability * logged.tone_probability
             terms.append(_term(day, other, replayed.again.chance_of(logged) / chance))
             doses.append((_mean_dose(logged), _mean_dose(other)))
+    if why_not:
+        raise ScopError(why_not)
     effect = ConfidenceSequence(terms).interval
     if effect is None:
         raise ScopError("The log has no scored day on which a reminder could come.")
@@ -50,9 +55,11 @@ def what_if(replays: Iterable[Replayed], scored: Sequence[Scored]) -> WhatIf:
     unsupported = float(np.mean([term.doubt for term in terms]))
     _require_support(unsupported, effective, float(weights.mean()), len(terms))
     is_the_same = bool(np.allclose(weights, 1)) and not unsupported
-    weeks = len(scored) / 7
+    weeks = (len(scored) - left_out) / 7
     before, after = (np.sum(doses, axis=0) / weeks).tolist()
-    return WhatIf(effect, effective, unsupported, len(terms) / weeks, (before, after), is_the_same)
+    return WhatIf(
+        effect, effective, unsupported, len(terms) / weeks, (before, after), is_the_same, left_out
+    )
 
 
 def _term(day: Scored, other: Decision, weight: float) -> Term:
