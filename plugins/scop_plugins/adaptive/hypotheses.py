@@ -11,6 +11,7 @@ class Response(NamedTuple):
     strength: float  # s
     wear: float  # w
     prior: float
+    lasting: float = 1  # how many times as long a reminder stays in mind
 
 
 class Style(NamedTuple):
@@ -29,9 +30,9 @@ RESPONSES = (
         for strength, prior in ((0.5, 0.22), (1.2, 0.33), (2.5, 0.18))
         for wear, share in ((0.01, 0.3), (0.1, 0.7))
     ),
-    # These hardly train unless reminded, so a reminder is their cue and no nag.
-    Response(7, 0, 0.04),
-    Response(30, 0, 0.03),
+    # These hardly train unless reminded, so a reminder is their cue: it lasts, and is no nag.
+    Response(7, 0, 0.04, 2),
+    Response(30, 0, 0.03, 2),
 )
 LOOSE, STRICT, CHANGING = (
     Style(730, 0.18, 3.5, 18),
@@ -41,7 +42,7 @@ LOOSE, STRICT, CHANGING = (
 STYLES = (LOOSE, STRICT, CHANGING)
 
 # One entry for each hypothesis
-STRENGTHS, WEARS, RESPONSE_PRIORS = np.repeat(RESPONSES, len(STYLES), axis=0).T
+STRENGTHS, WEARS, RESPONSE_PRIORS, LASTINGS = np.repeat(RESPONSES, len(STYLES), axis=0).T
 COUNT = len(STRENGTHS)
 
 

@@ -11,7 +11,7 @@ from scop_core import Context, Day, Dice, Draw, Floats, Plans, Room
 from scop_plugins.adaptive.hypotheses import WEARS
 from scop_plugins.adaptive.routine import Experience, Routine
 
-FEWEST_WORKOUTS = 5
+FEWEST_WORKOUTS = 3
 NEGLIGIBLE = 0.02  # of the best hour's weight
 
 
@@ -31,7 +31,7 @@ class Prospects:
     routine: Routine
     state: Experience
     room: Room
-    novelty: float  # 1 for a stranger, and near 0 after some months
+    novelty: float  # how much a reminder teaches: 1 for a stranger, and near 0 after a year
     temperature: float
     _steps: list[Step] = attrs.field(init=False, factory=lambda: [Step({(): 1.0}, (), 0.0)])
     _later: dict[date, float] = attrs.field(init=False, factory=dict)
@@ -72,8 +72,8 @@ class Prospects:
     @cached_property
     def habit(self) -> float:
         """The rate of workouts in reach of one reminder, at the best hour of an average day."""
-        usual = self.state.weights @ self.state.rates.sum(axis=1) / 7
-        return float((self.routine.fading @ usual).max())
+        usual = self.state.rates.sum(axis=1) / 7
+        return float((self.state.weights @ _in_reach(self.routine.fading, usual)).max())
 
     @cached_property
     def _rates(self) -> Floats:
@@ -98,7 +98,7 @@ class Prospects:
     def _rescues(self, rates: Floats, memories: Floats, dose: int) -> Floats:
         """(K, plans)"""
         rescues: Floats = -np.expm1(
-            -self.routine.strengths(self.state, dose) * (rates @ memories.T)
+            -self.routine.strengths(self.state, dose) * _in_reach(memories, rates)
         )
         return rescues
 
@@ -118,7 +118,9 @@ class Prospects:
         free = [place for place, m in minutes.items() if all(abs(m - k) >= spacing for k in kept)]
         if not free or len(kept) < dose - 1:  # they fit only if they are packed tight
             return Step({self.room.packed[:dose]: 1.0}, last.best, last.rescue)
-        memories = np.maximum(self.routine.fading[free], self.routine.memory_of(last.best))
+        memories = np.maximum(
+            self.routine.fading[:, free], self.routine.memory_of(last.best)[:, None]
+        )
         rescues = self.state.weights @ self._rescues(self._rates, memories, dose)
         best = int(rescues.argmax())
         # With wear a further reminder may add nothing, so the scale has a floor.
@@ -130,3 +132,9 @@ class Prospects:
             if share >= NEGLIGIBLE
         }
         return Step(plans, (*last.best, free[best]), max(float(rescues[best]), last.rescue))
+
+
+def _in_reach(memories: Floats, rates: Floats) -> Floats:
+    """(K, plans), from (K, plans, HOURS) and (K, HOURS)."""
+    reached: Floats = (memories @ rates[:, :, None])[:, :, 0]
+    return reached

@@ -101,10 +101,8 @@ class RhythmRisk:
 
     def describe(self, today: Today) -> Iterator[str]:
         state, forecast = today.learnt(self), self.forecast(today)
-        effect, spread = (
-            forecast.chance(1) - forecast.chance(0),
-            2 * math.sqrt(forecast.effect_variance(1)),
-        )
+        effect = forecast.chance(1) - forecast.chance(0)
+        spread = 2 * math.sqrt(forecast.effect_variance(1))
         if state.information < LEAST_INFORMATION:
             yield "It is too soon to guess whether reminders move you."
         else:

@@ -18,7 +18,14 @@ import numpy as np
 
 from scop_core import Day, Floats, Person
 from scop_plugins.adaptive.hours import CONDITIONS, HOURS, Hours
-from scop_plugins.adaptive.hypotheses import COUNT, RESPONSE_PRIORS, STRENGTHS, STYLES, WEARS
+from scop_plugins.adaptive.hypotheses import (
+    COUNT,
+    LASTINGS,
+    RESPONSE_PRIORS,
+    STRENGTHS,
+    STYLES,
+    WEARS,
+)
 from scop_plugins.adaptive.tally import Tally
 from scop_plugins.adaptive.week import RETENTION, first_guess, weekly_rates
 from scop_plugins.constants import chosen
@@ -51,7 +58,7 @@ class Experience:
 class Routine:
     person: Person
 
-    memory: float = chosen(0.6, 0.1, 0.99)
+    memory: float = chosen(0.61, 0.1, 0.99)
     load_memory: float = chosen(0.86, 0, 0.99)
     lead_minutes: int = chosen(10, 0, 120)
     condition_workouts: float = chosen(3.0, 0.1, 1e6)
@@ -64,14 +71,7 @@ class Routine:
         table, sums = np.zeros((COUNT, 7, HOURS), np.float32), np.zeros(len(CONDITIONS))
         rates = weekly_rates(table, table, self._first_guess)
         return Experience(
-            self._prior,
-            table,
-            table,
-            rates,
-            sums,
-            sums,
-            np.zeros((2, COUNT)),
-            np.zeros(COUNT),
+            self._prior, table, table, rates, sums, sums, np.zeros((2, COUNT)), np.zeros(COUNT)
         )
 
     def update(self, state: Experience, day: Day) -> Experience:
@@ -95,8 +95,8 @@ class Routine:
         return strengths
 
     def memory_of(self, places: Sequence[int]) -> Floats:
-        """(HOURS,), for reminders in these."""
-        memory: Floats = self.fading[list(places)].max(axis=0, initial=0)
+        """(K, HOURS), for reminders in these."""
+        memory: Floats = self.fading[:, list(places)].max(axis=1, initial=0)
         return memory
 
     def factors(self, state: Experience) -> Floats:
@@ -111,9 +111,9 @@ class Routine:
 
     @cached_property
     def fading(self) -> Floats:
-        """(a reminder's hour, any hour)"""
+        """(K, a reminder's hour, any hour)"""
         gaps = np.arange(HOURS) - np.arange(HOURS)[:, None]
-        return np.where(gaps >= 0, self.memory ** np.abs(gaps), 0)
+        return np.where(gaps >= 0, self.memory ** (np.abs(gaps) / LASTINGS[:, None, None]), 0)
 
     def _learn(self, state: Experience, day: Day) -> Experience:
         """From the times that were drawn, since a workout cancels those that follow it."""

@@ -10,6 +10,8 @@ from scop_plugins.adaptive.prospects import Prospects
 from scop_plugins.adaptive.routine import Routine
 from scop_plugins.constants import chosen
 
+RESPONSE_NOVELTY = 0.5  # of someone whose hours are known, and who was never reminded
+
 
 @attrs.frozen(kw_only=True)
 class RoutineTiming(Routine):
@@ -17,14 +19,15 @@ class RoutineTiming(Routine):
 
     temperature: float = chosen(0.015, 0.001, 100)
     stranger_temperature: float = chosen(0.6, 0, 100)
-    stranger_days: float = chosen(40.0, 0.1, 3650)
+    stranger_days: float = chosen(60.0, 0.1, 3650)
 
     def schedule(self, morning: Morning) -> Prospects:
         """With a stranger it tries many hours, or its first guess would confirm itself."""
         state = morning.today.learnt(self)
-        novelty = 0.5 ** (state.days / self.stranger_days)
+        novelty = 0.5 ** ((state.days / self.stranger_days) ** 2)
         temperature = self.temperature + self.stranger_temperature * novelty
-        return Prospects(self, state, morning.room, novelty, temperature)
+        untried = RESPONSE_NOVELTY * 0.5 ** (state.reminded_days / self.stranger_days)
+        return Prospects(self, state, morning.room, max(novelty, untried), temperature)
 
     def describe(self, today: Today) -> Iterator[str]:
         return telling.sentences(self, today.learnt(self), today.date)

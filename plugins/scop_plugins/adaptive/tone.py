@@ -32,6 +32,7 @@ class FavouriteTone:
 
     favourites: tuple[float, ...] = chosen((0.04, 0.25, 0.33, 0.35, 0.03))
     temperature: float = chosen(0.04, 0.001, 100)
+    least_weight: float = chosen(0.06, 0, 1)
     evidence_memory: float = chosen(0.998, 0, 1)
 
     def __attrs_post_init__(self) -> None:
@@ -81,6 +82,9 @@ class FavouriteTone:
         strengths = (morning.today.learnt(self).weights @ STRENGTHS)[-len(tones) :]
         weights = np.exp((strengths - strengths.max()) / self.temperature)
         weights[weights < NEGLIGIBLE] = 0
+        for place, tone in enumerate(tones):  # or it would stop learning, and never vary
+            if abs(place - strengths.argmax()) == 1 and tone != "hard":
+                weights[place] = max(weights[place], self.least_weight)
         return {
             tone: p for tone, p in zip(tones, (weights / weights.sum()).tolist(), strict=True) if p
         }

@@ -37,9 +37,9 @@ class LookAhead:
     U(n) = (1 - F)·p⁰·rescue(n) - price·E[sent] - what the week's budget could add on later days
     """
 
-    price: float = chosen(0.0215, 0, 1)
+    price: float = chosen(0.027, 0, 1)
     lost_days: float = chosen(0.08, 0, 0.1)
-    settled_habit: float = chosen(0.15, 0.001, 10)
+    settled_habit: float = chosen(0.2, 0.001, 10)
     curiosity: float = chosen(0.9, 0, 1)
     wear_cost: float = chosen(0.95, 0, 10)
     weariness_cost: float = chosen(0.4, 0, 10)
@@ -72,10 +72,8 @@ class LookAhead:
 
     def _discount(self, prospects: Prospects | _Blind) -> float:
         """The day's first is cheaper while a habit is to be built, and while it teaches much."""
-        habit, known = (
-            min(prospects.habit / self.settled_habit, 1),
-            1 - self.curiosity * prospects.novelty,
-        )
+        habit = min(prospects.habit / self.settled_habit, 1)
+        known = 1 - self.curiosity * prospects.novelty
         return self.price * (1 - habit * known)
 
 
