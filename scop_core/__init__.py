@@ -26,17 +26,26 @@ from scop_core.decision import Decision, Limit
 from scop_core.desk import Desk, Told
 from scop_core.dice import Dice
 from scop_core.ear import Ear
-from scop_core.errors import Blame, BrickFailure, ScopError, StoreFailure, Undelivered, suggest
+from scop_core.errors import (
+    Blame,
+    BrickFailure,
+    ScopError,
+    StoreFailure,
+    Undelivered,
+    redact,
+    suggest,
+)
 from scop_core.events import BeliefUpdated, DoseDrawn, ObservationReceived, PreSend, RiskComputed
 from scop_core.extras import require_extra
-from scop_core.home import write_private
+from scop_core.home import Home, write_private
 from scop_core.hookspecs import Logs, Serving, hookimpl
 from scop_core.host import Host
 from scop_core.household import Household
 from scop_core.lengths import parse_minutes, parse_number
 from scop_core.letters import LABELS
 from scop_core.orders import MAX_ORDER_BYTES, ORDERS, carry_out, read_order
-from scop_core.phrases import count, day_name, listed, printable
+from scop_core.panels import Panel
+from scop_core.phrases import clock_time, count, day_name, listed, printable
 from scop_core.plans import Plans
 from scop_core.records import (
     ANSWERS,
@@ -55,6 +64,7 @@ from scop_core.records import (
 )
 from scop_core.registry import Preset, Registry
 from scop_core.rehearsal import Rehearsal, forecasts
+from scop_core.reopening import Reopened
 from scop_core.replay import Replayed
 from scop_core.scoring import DELAY_DAYS, Scored
 from scop_core.settings.model import Person, Settings
@@ -125,6 +135,7 @@ __all__ = [
     "Floats",
     "Forecast",
     "Health",
+    "Home",
     "Host",
     "Household",
     "Learner",
@@ -138,6 +149,7 @@ __all__ = [
     "Notice",
     "Notifier",
     "ObservationReceived",
+    "Panel",
     "Pause",
     "PauseReason",
     "Person",
@@ -152,6 +164,7 @@ __all__ = [
     "Refresh",
     "Registry",
     "Rehearsal",
+    "Reopened",
     "Replayed",
     "Reply",
     "Request",
@@ -194,6 +207,7 @@ __all__ = [
     "belief_lines",
     "carry_out",
     "classify",
+    "clock_time",
     "count",
     "day_name",
     "find_header",
@@ -210,6 +224,7 @@ __all__ = [
     "read_limited",
     "read_order",
     "read_toml",
+    "redact",
     "require_extra",
     "suggest",
     "to_json",

@@ -76,9 +76,16 @@ class Desk:
         text = f"You had that already, so it counts once, as {workout_text(workout)}.{hint}"
         return self._counted(text, workout)
 
-    def correct(self, workout_id: int, words: Sequence[str], at: str | None) -> Told:
+    def correct_words(self, workout_id: int, words: Sequence[str], at: str | None) -> Told:
         minutes, sport, when = split_words(words)
-        start = self.start(at)[0] if (at := at or when) else None
+        return self.correct(workout_id, minutes, sport, at or when)
+
+    def delete(self, workout_id: int) -> Told:
+        workout = self.coach.delete_workout(workout_id, self.now)
+        return Told(f"Deleted {workout_text(workout)}.", workout)
+
+    def correct(self, workout_id: int, minutes: float | None, sport: str, at: str | None) -> Told:
+        start = self.start(at)[0] if at else None
         given = {"minutes": minutes, "sport": sport or None, "start": start}
         changes = {key: value for key, value in given.items() if value is not None}
         if not changes:
@@ -108,8 +115,8 @@ class Desk:
         reply = self.coach.reply(message_id, answer, self.now, day=about, said_at=self.said_at)
         return Told(self._effect(reply), reply)
 
-    def undo(self) -> Told:
-        return Told(took_back(self.coach.undo_last(self.now)))
+    def undo(self, kind: str | None = None) -> Told:
+        return Told(took_back(self.coach.undo_last(self.now, kind)))
 
     def press(self, token: str) -> Told:
         reply = self.coach.press(token, self.now, said_at=self.said_at)

@@ -30,6 +30,8 @@ LOW_SPACE = 50_000_000  # bytes
 MAX_SKEW = timedelta(minutes=2)
 STALE_SYNC = timedelta(hours=36)
 OLD_BACKUP = timedelta(days=31)
+NO_TROUBLE = "It has had no trouble lately."
+SEE_THE_SETTINGS = "docs/settings.md explains each key."
 SET_THE_CLOCK = "Set the clock from the network, as with `timedatectl set-ntp true`."
 
 
@@ -55,9 +57,7 @@ def shared_channels(home: Home, host: Host) -> dict[str, list[Finding]]:
 def examine(folder: Path, host: Host, now: datetime, *, send: bool = False) -> Iterator[Finding]:
     """One finding at a time, as trackers and channels may be slow. With `send`, a test goes out."""
     setup = yield from _settings(folder, host)
-    for name, cause in host.failures.items():
-        text = f"{name} did not load: {redact(cause)}"
-        yield Finding("plugins", "fault", text, "Repair it or remove it, and restart the service.")
+    yield from _plugins(host)
     yield from _disk(folder, now)
     try:
         if (folder / DATABASE_FILE).exists():
@@ -72,11 +72,26 @@ def examine(folder: Path, host: Host, now: datetime, *, send: bool = False) -> I
             yield from _Examination(coach, now, send).findings()
 
 
+def glance(coach: Coach, now: datetime) -> Iterator[Finding]:
+    """The findings that need no service asked, and no scan of the database."""
+    for problem in (each for each in coach.problems(now) if each.source == "settings"):
+        yield Finding("settings", "fault", problem.text, SEE_THE_SETTINGS)
+    yield from _plugins(coach.host)
+    yield from _disk(coach.setup.person.resolve(Path()), now)
+    yield from _Examination(coach, now, send=False, asks=False).findings()
+
+
+def _plugins(host: Host) -> Iterator[Finding]:
+    for name, cause in host.failures.items():
+        text = f"{name} did not load: {redact(cause)}"
+        yield Finding("plugins", "fault", text, "Repair it or remove it, and restart the service.")
+
+
 def _settings(folder: Path, host: Host) -> Generator[Finding, None, Setup | None]:
     try:
         setup = read_setup(folder / SETTINGS_FILE, host, check=True)
     except ScopError as error:
-        yield Finding("settings", "fault", str(error), "docs/settings.md explains each key.")
+        yield Finding("settings", "fault", str(error), SEE_THE_SETTINGS)
     else:
         yield Finding("settings", "ok", f"They are valid, for {setup.settings.timezone}.")
         return setup
@@ -103,6 +118,7 @@ class _Examination:
     _coach: Coach
     _now: datetime
     _send: bool
+    _asks: bool = True  # the trackers and channels, or else goes by what the service met
     _skews: dict[str, timedelta] = attrs.field(factory=dict)  # by the channel that told the time
 
     def findings(self) -> Iterator[Finding]:
@@ -124,16 +140,16 @@ class _Examination:
 
     def _tracker(self, name: str) -> Finding:
         label = tracker_label(name)
-        if problem := self._coach.sync(self._now, name).problem:
+        if problem := self._coach.sync(self._now, name).problem if self._asks else self._met(label):
             fix = f"Check [trackers.{name}] in the settings, and that this machine can reach it."
             return Finding(label, "fault", problem, fix)
         with suppress(BrickFailure):
             for sight in self._coach.today(self._now).trackers:
                 is_stale = not sight.synced_until or self._now - sight.synced_until > STALE_SYNC
                 if sight.tracker == name and is_stale:
-                    text = "It answers, but your watch has not synced lately."
+                    text = "Your watch has not synced lately."
                     return Finding(label, "warning", text, "Sync the watch with its app.")
-        return Finding(label, "ok", "It answers.")
+        return Finding(label, "ok", "It answers." if self._asks else NO_TROUBLE)
 
     def _channel(self, label: str) -> Finding:
         setup = self._coach.setup
@@ -141,6 +157,13 @@ class _Examination:
         fix = "Check its options in the settings, and that this machine can reach it."
         if label in setup.broken:
             return Finding(label, "fault", self._clean(setup.broken[label].cause))
+        if not self._asks:
+            trouble = self._met(label)
+            return (
+                Finding(label, "fault", trouble, fix)
+                if trouble
+                else Finding(label, "ok", NO_TROUBLE)
+            )
         probe = getattr(notifier, "probe", None)
         try:
             if probe and (its_time := probe()):
@@ -158,6 +181,7 @@ class _Examination:
         """What the service met lately, besides what was just tried."""
         setup = self._coach.setup
         tried = {*map(tracker_label, setup.trackers), *setup.broken, "settings", "clock"}
+        tried |= set() if self._asks else set(setup.notifiers)
         for problem in self._coach.problems(self._now):
             if problem.source not in tried and not problem.source.startswith("plugin "):
                 when = problem.at.astimezone(setup.settings.timezone)
@@ -192,6 +216,9 @@ class _Examination:
                 )
             return Finding("service", "fault", f"It ticks, but {why}.", "See the findings above.")
         return Finding("service", "ok", "It has ticked lately.")
+
+    def _met(self, label: str) -> str | None:
+        return next((p.text for p in self._coach.problems(self._now) if p.source == label), None)
 
     def _clean(self, text: str) -> str:
         return redact(text, self._coach.setup.secrets)

@@ -1,6 +1,7 @@
 """Keeps the bricks' states level with the facts, replaying from the nearest checkpoint."""
 
 import hashlib
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property
@@ -8,7 +9,8 @@ from typing import Any
 
 import attrs
 
-from scop_core.day import Sight, Today
+from scop_core.day import PAST_DAYS, Day, Sight, Today
+from scop_core.decision import Decision
 from scop_core.errors import Blame
 from scop_core.learning import Learning, Outlook, States
 from scop_core.settings.options import written
@@ -46,6 +48,25 @@ class Memory:
             now, so_far, self._store.days.past(day), days_coached, trackers
         )
 
+    def morning_of(self, decision: Decision) -> Today:
+        """What the bricks would see then, on today's facts. It saves nothing."""
+        self._setup.require_sound_bricks()
+        days, extent = self._store.days, self._store.decisions.extent()
+        *past, day = days.between(decision.day - PAST_DAYS * DAY, decision.day)
+        positions = self._saved_positions(decision.day)
+        states = {label: state for label, (_, state) in positions.items()}
+        for each in days.since(min(at for at, _ in positions.values()), decision.day):
+            states |= self._advance(states, positions, each)
+        coached = (decision.day - extent.first).days if extent else 0
+        return self._learning.outlook(states).today(decision.made_at, day, tuple(past), coached)
+
+    def _advance(self, states: States, positions: Mapping[str, Position], day: Day) -> States:
+        """Those of the states that have reached this day, a day later."""
+        behind = {
+            label: state for label, state in states.items() if positions[label][0] <= day.date
+        }
+        return self._learning.observe(behind, day)
+
     def _catch_up(self, today: date) -> States:
         extent = self._store.decisions.extent()
         if self._latest and extent and extent.first <= self._latest[0] < today:
@@ -55,8 +76,7 @@ class Memory:
         states = {label: state for label, (_, state) in positions.items()}
         saved = False
         for day in self._store.days.since(min(at for at, _ in positions.values()), today):
-            behind = {label: states[label] for label in states if positions[label][0] <= day.date}
-            behind = dict(self._learning.observe(behind, day))
+            behind = self._advance(states, positions, day)
             states |= behind
             if checkpoints.is_kept(day.date + DAY, today):
                 self._save(day.date + DAY, behind)

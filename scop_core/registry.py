@@ -8,6 +8,8 @@ import attrs
 
 from scop_core import bricks
 from scop_core.channels import Notifier
+from scop_core.errors import PLUGIN_ERRORS, describe, redact
+from scop_core.panels import Panel
 from scop_core.shield import ShieldRule
 from scop_core.simulated import Family
 from scop_core.sources import Reader, Tracker
@@ -35,6 +37,18 @@ class Offer:
     @property
     def item(self) -> Any:
         return resolve_name(self._item) if isinstance(self._item, str) else self._item
+
+    @property
+    def summary(self) -> str:
+        try:
+            item = self.item
+        except PLUGIN_ERRORS as error:
+            return f"It does not load: {redact(describe(error))}"
+        return (
+            item.summary
+            if isinstance(item, Preset)
+            else (item.__doc__ or "").strip().partition("\n")[0]
+        )
 
 
 @attrs.frozen
@@ -69,4 +83,5 @@ class Registry:
         self.reader: Shelf[type[Reader]] = shelf("reader")
         self.notifier: Shelf[type[Notifier]] = shelf("notifier")
         self.family: Shelf[type[Family]] = shelf("family")
+        self.panel: Shelf[type[Panel]] = shelf("panel")
         self.preset: Shelf[Preset] = shelf("preset")

@@ -105,9 +105,7 @@ def replay(
                     record, memory = logged.settings, Memory(timeline.store, setup)
                 if logged.day >= first:
                     today = memory.today(_planned_at(logged, usual, setup.settings))
-                    bricks = _with_logged_rules(
-                        setup.bricks, logged, today, all_of_them=not changes
-                    )
+                    bricks = with_logged_rules(setup.bricks, logged, today, all_of_them=not changes)
                     morning, decision = decide(bricks, today)
                     replayed = Replayed(logged, Rerun(decision, morning, bricks))
             except (BrickFailure, ScopError) as error:
@@ -125,7 +123,7 @@ def _planned_at(logged: Decision, usual: Settings, changed: Settings) -> datetim
     return would_be if logged.made_at - was < ON_TIME else max(would_be, logged.made_at)
 
 
-def _with_logged_rules(
+def with_logged_rules(
     bricks: Bricks, logged: Decision, today: Today, *, all_of_them: bool
 ) -> Bricks:
     edges = [

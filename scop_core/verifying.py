@@ -36,12 +36,12 @@ def check(replayed: Replayed) -> Check:
     if replayed.again is None:
         return Check(logged.day, "dose only", replayed.why_not)
     old, new = plain(logged), plain(replayed.again.decision)
-    if not _agree(old["state"], new["state"]):
+    if not agree(old["state"], new["state"]):
         return Check(logged.day, "dose only", "the facts as they are dated give another belief")
     if logged.policy_stamp != new["policy_stamp"]:
         return Check(logged.day, "dose only", "the policy has been trained again")
     old["first_tone_chances"] = old["first_tone_chances"] or new["first_tone_chances"]  # optional
-    if faults := [name for name in OUTPUTS if not _agree(old[name], new[name])]:
+    if faults := [name for name in OUTPUTS if not agree(old[name], new[name])]:
         return Check(logged.day, "differs", f"{', '.join(faults)}: not what its bricks give")
     return Check(logged.day, "confirmed")
 
@@ -63,9 +63,9 @@ def _faults_of_the_draw(logged: Decision) -> list[str]:
     return [name for name, is_right in holds.items() if not is_right]
 
 
-def _agree(one: object, other: object) -> bool:
+def agree(one: object, other: object) -> bool:
     if isinstance(one, Mapping) and isinstance(other, Mapping):
-        return one.keys() == other.keys() and all(_agree(one[key], other[key]) for key in one)
+        return one.keys() == other.keys() and all(agree(one[key], other[key]) for key in one)
     if isinstance(one, float) and isinstance(other, float):
         return isclose(one, other, rel_tol=TOLERANCE, abs_tol=1e-7 * (abs(one) > 1e-3))
     return one == other

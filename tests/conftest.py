@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from scop_core.cli.main import scop as command
+from tests.browser import chromium, find_chromium
 from tests.helpers import SHARED
 from tests.servers import Mailpit, Mosquitto, Ntfy
 from tests.service import Service
@@ -129,6 +130,14 @@ def ntfy(tmp_path):
 @pytest.fixture
 def mosquitto(tmp_path):
     yield from server(Mosquitto, tmp_path / "mosquitto")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        unavailable("chromium is not installed")
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture

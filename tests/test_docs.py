@@ -70,6 +70,8 @@ def test_the_plugin_examples_run(tmp_path, capsys):
     (message,) = run_days(make_coach("09:00", plugins=[examples]), MONDAY, 1)
     inbox.send(message)
     assert (tmp_path / "inbox.txt").read_text() == f"{message.text}\n"
+    (coach := make_coach()).log_workout(at(MONDAY, "09:00"), 30, "<b>")
+    assert "&lt;b&gt;" in examples.Sports().html(coach, None)
     assert "me Left alone" in capsys.readouterr().out
 
 
@@ -158,7 +160,9 @@ def test_each_setting_is_documented_with_its_default(key):
 
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: f"{offer.kind}-{offer.name}")
 def test_each_brick_and_constant_is_documented(offer):
-    page = PAGES[{"notifier": "channels", "tracker": "sources"}.get(offer.kind, "model")]
+    page = PAGES[
+        {"notifier": "channels", "tracker": "sources", "panel": "plugins"}.get(offer.kind, "model")
+    ]
     page = PAGES["lab"] if offer.plugin == "scop_lab" else page
     page = PAGES["arena"] if offer.kind == "family" else page
     page = PAGES["adaptive"] if ".adaptive." in offer.item.__module__ else page

@@ -36,9 +36,10 @@ def register_commands(cli: click.Group) -> None:
     from scop_adapters.files.command import import_files
     from scop_adapters.garmin.command import garmin
     from scop_adapters.ntfy.command import ntfy
+    from scop_adapters.page.command import page
     from scop_adapters.server.command import token
 
-    for command in (import_files, garmin, ntfy, token):
+    for command in (import_files, garmin, ntfy, page, token):
         cli.add_command(command)
 
 

@@ -18,19 +18,20 @@ class Runner:
     generator: "np.random.Generator"
     _reminded_at: datetime | None = None
 
-    def live(self, day: date) -> None:
+    def live(self, day: date, until: datetime) -> None:
         """One day, hour by hour."""
         has_trained = False
         for hour in range(7, 22):
             start = datetime.combine(day, time(hour), self.coach.settings.timezone)
-            self._hear_until(start)
+            self._hear_until(start - HOUR, min(start, until))
+            if start > until:
+                return
             if not has_trained and self.generator.random() < self._chance(start):
                 minutes = int(self.generator.integers(25, 56))
                 self.coach.log_workout(start, minutes, "run", now=start)
                 has_trained = True
 
-    def _hear_until(self, end: datetime) -> None:
-        now = end - HOUR
+    def _hear_until(self, now: datetime, end: datetime) -> None:
         while (now := self.coach.next_wake(now)) <= end:
             for message in self.coach.tick(now):
                 if message.kind == "reminder":

@@ -63,6 +63,8 @@ def register_bricks(register: Registry) -> None:
     register.timing("routine", "scop_plugins.adaptive.timing:RoutineTiming")
     register.tone("favourite", "scop_plugins.adaptive.tone:FavouriteTone")
 
+    register.panel("effects", "scop_plugins.effects.panel:EffectsPanel")
+
     register.shield("pause", personal.Paused)
     register.shield("rest_days", personal.RestDays)
     register.shield("trained", personal.AlreadyTrained)

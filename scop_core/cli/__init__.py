@@ -11,10 +11,12 @@ from scop_core.cli.output import (
     print_wrapped,
     with_progress,
 )
+from scop_core.cli.running import DEFAULT_PORT
 from scop_core.cli.session import Session, pass_session
 from scop_core.cli.sync import catch_up, print_refresh, tally_text
 
 __all__ = [
+    "DEFAULT_PORT",
     "Session",
     "catch_up",
     "date_order_option",

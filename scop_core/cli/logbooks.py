@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import attrs
-
 from scop_core.cli.session import Session
 from scop_core.coach import Coach
 from scop_core.errors import ScopError, describe
@@ -33,8 +31,7 @@ def read_logs(
             raise ScopError(describe(error))
         if len(found) == before:
             raise ScopError(f"{path} holds no workout.")
-    in_memory = attrs.evolve(setup, person=attrs.evolve(setup.person, folder=None))
     for name, workouts in found:
-        with Coach(in_memory, session.host, listeners=False) as coach:
+        with Coach(setup.in_memory(), session.host, listeners=False) as coach:
             coach.import_workouts(workouts, session.now)
             yield name, coach

@@ -1,14 +1,13 @@
 """`scop plugins`."""
 
-import inspect
-from typing import Any
+from contextlib import suppress
 
 import click
 
 from scop_core.cli.output import heading, json_option, print_json, print_table
 from scop_core.cli.session import Session, pass_session
-from scop_core.errors import PLUGIN_ERRORS, ScopError, describe, redact
-from scop_core.registry import Offer, Preset
+from scop_core.errors import PLUGIN_ERRORS, ScopError, redact
+from scop_core.registry import Offer
 from scop_core.settings.options import options_of
 
 
@@ -23,8 +22,9 @@ def plugins(session: Session, as_json: bool) -> None:
             "kind": offer.kind,
             "name": offer.name,
             "plugin": offer.plugin,
-            "in_use": offer.kind == "reader" or (offer.kind, offer.name) in in_use,
-            **_describe(offer),
+            "in_use": offer.kind in ("reader", "panel") or (offer.kind, offer.name) in in_use,
+            "summary": offer.summary,
+            "options": _options(offer),
         }
         for offer in sorted(host.offers, key=lambda offer: offer.kind)
     ]
@@ -54,12 +54,7 @@ def _in_use(session: Session) -> set[tuple[str, str]]:
     return {("preset", setup.settings.preset), *((each.kind, each.name) for each in setup.choices)}
 
 
-def _describe(offer: Offer) -> dict[str, Any]:
-    try:
-        item = offer.item
-        if isinstance(item, Preset):
-            return {"summary": item.summary, "options": []}
-        summary = inspect.cleandoc(item.__doc__ or "").partition("\n")[0]
-        return {"summary": summary, "options": list(options_of(item))}
-    except PLUGIN_ERRORS as error:
-        return {"summary": f"It does not load: {redact(describe(error))}", "options": []}
+def _options(offer: Offer) -> list[str]:
+    with suppress(*PLUGIN_ERRORS):  # the summary says why
+        return [] if offer.kind == "preset" else list(options_of(offer.item))
+    return []

@@ -26,7 +26,7 @@ DEFAULT_PORT = 8737
     default=DEFAULT_PORT,
     envvar="SCOP_PORT",
     show_default=True,
-    help="Of the API. 0 takes any free one.",
+    help="Of the page and the API. 0 takes any free one.",
 )
 @click.option(
     "--listen",
@@ -34,7 +34,7 @@ DEFAULT_PORT = 8737
     metavar="ADDRESS",
     default="127.0.0.1",
     envvar="SCOP_LISTEN",
-    help="Where the API listens. By default, only this machine can reach it.",
+    help="Where they listen. By default, only this machine can reach them.",
 )
 @pass_session
 def run(session: Session, port: int, address: str) -> None:

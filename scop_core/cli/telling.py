@@ -5,7 +5,7 @@ import click
 from scop_core.cli.session import Session, pass_session
 from scop_core.desk import PAUSE_DAYS, took_back
 from scop_core.errors import ScopError
-from scop_core.phrases import day_name, pause_text, workout_text
+from scop_core.phrases import day_name, pause_text
 from scop_core.records import ANSWERS, PAUSE_REASONS
 from scop_core.replies import MAX_PAUSE_DAYS
 
@@ -35,11 +35,11 @@ def log(
         if words or at or correct or (undo and delete):
             raise ScopError("Give --undo alone, or --delete with an id from `scop workouts`.")
         if delete:
-            click.echo(f"Deleted {workout_text(desk.coach.delete_workout(delete, now))}.")
+            click.echo(desk.delete(delete).text)
         else:
             click.echo(took_back(desk.coach.undo_log(now)))
         return
-    told = desk.correct(correct, words, at) if correct else desk.log_words(words, at)
+    told = desk.correct_words(correct, words, at) if correct else desk.log_words(words, at)
     click.echo(told.text)
 
 

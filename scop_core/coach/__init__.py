@@ -45,6 +45,12 @@ class Coach(Telling, Asking):
         host = Host(None, plugins)
         return cls(set_up(settings, host, "me", None, "settings"), host, listeners=listeners)
 
+    def copy(self) -> Self:
+        """A coach in memory with the same facts, for slow work that must keep no tick waiting."""
+        twin = type(self)(self.setup.in_memory(), self.host, listeners=False)
+        self._store.db.copy_to(twin._store.db)
+        return twin
+
     def tick(self, now: datetime, *, clock: Clock | None = None) -> list[Message]:
         """Do what is due, and return what was sent. It is safe twice, late, or from two processes.
 

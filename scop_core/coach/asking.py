@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from scop_core import draws
+from scop_core.belief import Floats
 from scop_core.bricks import Forecast
 from scop_core.coach.parts import DayLike, Parts
 from scop_core.day import Day, Today
 from scop_core.decision import Decision
-from scop_core.errors import PLUGIN_ERRORS, BrickFailure, describe
+from scop_core.errors import PLUGIN_ERRORS, Blame, BrickFailure, describe
 from scop_core.phrases import printable
 from scop_core.records import Message, Pause, Problem, Reply, as_utc
+from scop_core.reopening import Reopened, reopen
 from scop_core.replay import Replayed, replay
 from scop_core.scoring import Scored, score
 from scop_core.store.timeline import Timeline
@@ -47,6 +51,22 @@ class Asking(Parts):
                 cause = self._reporter.clean(describe(error))
                 sentences.append(f"The {label} could not say what it has learnt: {cause}")
         return sentences
+
+    def usual_week(self, now: datetime) -> Floats | None:
+        """(weekday, hour of the clock): the chance that a workout starts, if a brick learns it."""
+        bricks = self.setup.bricks.learners.items()
+        for label, brick in (each for each in bricks if hasattr(each[1], "usual_week")):
+            today = self.today(now)
+            with Blame(label):
+                if (chances := cast(Any, brick).usual_week(today)) is not None:
+                    return np.reshape(chances, (7, 24))
+        return None
+
+    def reopen(self, decision: Decision) -> Reopened:
+        """Raises BrickFailure if a brick cannot learn."""
+        with self._transaction():
+            today = self._memory.morning_of(decision)
+        return reopen(self.setup.bricks, today, decision)
 
     def scored(self, now: datetime) -> list[Scored]:
         """Each decision that is a week old, with its outcome as it was known by then."""

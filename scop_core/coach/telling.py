@@ -127,8 +127,8 @@ class Telling(Parts):
         with self._transaction():
             return self._replies.undo_pause(as_utc(now))
 
-    def undo_last(self, now: datetime) -> Workout | Reply | Pause | None:
-        """Take back the latest log, reply, pause or resume. None if that was a deletion."""
+    def undo_last(self, now: datetime, kind: str | None = None) -> Workout | Reply | Pause | None:
+        """The latest workout, reply, pause or resume, or of that `kind`. None for a deletion."""
         undos: dict[str | None, Callable[[datetime], Workout | Reply | Pause | None]] = {
             "workout": self.undo_log,
             "reply": self.undo_reply,
@@ -136,7 +136,7 @@ class Telling(Parts):
             "pause": self.undo_pause,
         }
         with self._transaction():
-            if undo := undos.get(self._store.statements.last_told()):
+            if undo := undos.get(kind or self._store.statements.last_told()):
                 return undo(now)
         raise ScopError("There is nothing to undo.")
 

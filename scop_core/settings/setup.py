@@ -59,6 +59,10 @@ class Setup:
         trackers = {tracker_label(name): each for name, each in self.trackers.items()}
         return {**trackers, **self.notifiers}
 
+    def in_memory(self) -> "Setup":
+        """The same bricks, for a coach that has no folder."""
+        return attrs.evolve(self, person=attrs.evolve(self.person, folder=None))
+
     def check_adapters(self) -> None:
         """Run each adapter's own check() of its options, which is too slow for every command."""
         for label, adapter in self._adapters.items():

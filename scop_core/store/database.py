@@ -47,6 +47,15 @@ class Database:
         with self._lock:
             self._db.close()
 
+    def copy_to(self, other: "Database") -> None:
+        """Outside a transaction."""
+        with self._lock:
+            try:
+                self._connection.backup(other._connection)
+            except sqlite3.Error as error:
+                raise explain(error, self._path) from error
+        other._forget()
+
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         """For use inside a transaction. Dates, and instants in UTC, may be given as they are."""
         stored = [value.isoformat() if isinstance(value, date) else value for value in values]

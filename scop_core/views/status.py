@@ -87,12 +87,17 @@ class StatusView:
         yield from belief_lines(today.belief)
         yield from self.health.lines()
 
-    def _week_lines(self) -> Iterator[str]:
+    @property
+    def week_text(self) -> str:
         today, week = self.today, self.week
         goal = f" (goal {week['goal']})" if week["goal"] else ""
         most = count(today.settings.max_per_week, "reminder")
         workouts = count(today.week_workouts, "workout")
-        yield f"This week: {workouts}{goal}, and {week['reminders']} of at most {most}."
+        return f"This week: {workouts}{goal}, and {week['reminders']} of at most {most}."
+
+    def _week_lines(self) -> Iterator[str]:
+        today = self.today
+        yield self.week_text
         for day in today.earlier_this_week:
             yield f"  {day.date:%a}  {_summary(day) or ('no workout' if day.known else 'unknown')}"
         yield f"  {today.date:%a}  {_summary(today.day) or 'today'}"

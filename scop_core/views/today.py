@@ -83,14 +83,14 @@ class TodayView:
     def lines(self) -> Iterator[str]:
         yield click.style(day_name(self.day), bold=True)
         yield self.reason
-        yield from self._context_lines()
+        yield from self.context_lines()
         if self.messages:
             yield ""
         yield from map(self._message_line, self.messages)
         yield from learnt_lines(self.learnt)
         yield from Health(self.coach, self.now).lines()
 
-    def _context_lines(self) -> Iterator[str]:
+    def context_lines(self) -> Iterator[str]:
         context = self.coach.days(self.day, self.day)[0].context
         for title, spans in (("Planned workout", context.slots), ("Busy", context.busy)):
             hours = (

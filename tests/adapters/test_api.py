@@ -4,7 +4,7 @@ import socket
 import psutil
 import pytest
 
-from scop_adapters.server import api
+from scop_adapters.server import api, pace
 from scop_core import Household
 from scop_core.home import Home
 from scop_core.host import Host
@@ -148,6 +148,6 @@ def test_a_token_opens_only_its_owners_coach_until_it_is_revoked(scop, call):
 
 
 def test_a_flood_is_refused(call, monkeypatch):
-    monkeypatch.setattr(api, "MAX_PER_MINUTE", 3)
+    monkeypatch.setattr(pace, "MAX_PER_MINUTE", 3)
     for status in (200, 200, 200, 429):
         call("today", status=status)

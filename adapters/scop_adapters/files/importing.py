@@ -75,17 +75,24 @@ def show(report: Report, *, as_json: bool) -> None:
         skipped = [{"file": file, "why": why} for file, why in haul.skipped]
         print_json({**attrs.asdict(report.tally), "faults": faults, "skipped": skipped})
         return
+    for text, colour in lines(report):
+        click.secho(text, fg=colour, err=bool(colour))
+
+
+def lines(report: Report) -> Iterator[tuple[str, str | None]]:
+    """Each with the colour of a fault, if it is one."""
+    haul = report.haul
     for file, fault in haul.faults[:SHOWN_FAULTS]:
-        click.secho(fault_text(file, fault), fg="yellow" if fault.is_harmless else "red", err=True)
+        yield fault_text(file, fault), "yellow" if fault.is_harmless else "red"
     if hidden := len(haul.faults[SHOWN_FAULTS:]):
-        click.secho(f"...and {hidden} more. --json lists them all.", fg="red", err=True)
+        yield f"...and {hidden} more. `scop import --json` lists them all.", "red"
     by_reason = defaultdict(list)
     for file, why in haul.skipped:
         by_reason[why].append(Path(file).name)
     for why, names in by_reason.items():
         more = f", and {len(names) - SHOWN_NAMES} more" * (len(names) > SHOWN_NAMES)
         cause = f"{', '.join(names[:SHOWN_NAMES])}{more}"
-        click.echo(fault_text(f"Skipped {count(len(names), 'file')} {why}", Fault(cause)))
+        yield fault_text(f"Skipped {count(len(names), 'file')} {why}", Fault(cause)), None
     lost = len(haul.losses)
     summary = [tally_text(report.tally) or "No workout was added"]
-    click.echo(", ".join(summary + [f"{lost} not read"] * bool(lost)) + ".")
+    yield ", ".join(summary + [f"{lost} not read"] * bool(lost)) + ".", None

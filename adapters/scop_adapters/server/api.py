@@ -1,11 +1,9 @@
 """The JSON API. A request is about the person whose token it carries, and can name no other."""
 
-import time
-from collections import defaultdict, deque
-
 from flask import Flask, Response, abort, g, request
-from werkzeug.exceptions import HTTPException, TooManyRequests
+from werkzeug.exceptions import HTTPException
 
+from scop_adapters.server.pace import Pace
 from scop_adapters.server.tokens import Tokens, claimed_owner
 from scop_core import (
     MAX_ORDER_BYTES,
@@ -23,7 +21,6 @@ from scop_core import (
 )
 
 LABEL = "API"
-MAX_PER_MINUTE = 600  # requests, for each person
 NO_TOKEN = "Send a token from `scop token`, as the header Authorization: Bearer TOKEN."
 VIEWS: dict[str, type[TodayView | StatusView | Health]] = {
     "today": TodayView,
@@ -33,22 +30,18 @@ VIEWS: dict[str, type[TodayView | StatusView | Health]] = {
 EXPLANATIONS = {
     404: f"GET /api/ and one of {', '.join(VIEWS)}, or POST /api/ and one of {', '.join(ORDERS)}.",
     413: f"A request has at most {MAX_ORDER_BYTES} bytes.",
-    429: f"Send at most {MAX_PER_MINUTE} requests a minute.",
 }
 
 
 def create_app(household: Household) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_ORDER_BYTES
-    recent: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MAX_PER_MINUTE))
+    pace = Pace()
 
     @app.before_request
     def admit() -> None:
         g.ear = _bearer(household)
-        times, now = recent[g.ear.name], time.monotonic()
-        if len(times) == MAX_PER_MINUTE and now - times[0] < 60:
-            raise TooManyRequests(retry_after=int(61 - now + times[0]))
-        times.append(now)
+        pace.admit(g.ear.name)
 
     @app.get(f"/api/<any({', '.join(VIEWS)}):name>")
     def read(name: str) -> Response:

@@ -24,7 +24,6 @@ def token(session: Session, name: str | None, lists: bool, revoke: bool) -> None
         tokens.revoke(name)
         click.echo(f'Revoked "{name}".')
     else:
-        taken = tokens.names()
-        name = name or next(n for i in range(1, len(taken) + 2) if (n := f"token{i}") not in taken)
+        name = name or tokens.free_name("token")
         click.echo(tokens.issue(name))
         click.echo(f'That is your token "{name}". It is not shown again.', err=True)

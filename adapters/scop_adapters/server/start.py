@@ -1,20 +1,26 @@
-"""Runs the API under waitress, beside the coach."""
+"""Runs the page and the API under waitress, beside the coach."""
 
 import logging
 import socket
 import threading
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.server import create_server
 
+from scop_adapters.page import app as page
+from scop_adapters.page.effects import Panels
+from scop_adapters.page.uploads import MAX_UPLOAD_BYTES
 from scop_adapters.server.api import LABEL, create_app
 from scop_core import Serving
 
 log = logging.getLogger("scop")
 
 LIMITS: dict[str, Any] = {
-    "max_request_body_size": 1_000_000,  # waitress reads a body before the app can refuse it
+    "max_request_body_size": MAX_UPLOAD_BYTES
+    + 1_000_000,  # waitress reads a body before the app can refuse it
     "max_request_header_size": 16_384,
     "channel_timeout": 30,
     "asyncore_loop_timeout": 15,
@@ -34,13 +40,26 @@ def start(serving: Serving) -> None:
         trouble += " Give `scop run` another --port or --listen."
     else:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a line for each that waits
-        server = create_server(
-            create_app(serving.household), sockets=[listener], ident="", **LIMITS
-        )
+        server = create_server(_site(serving), sockets=[listener], ident="", **LIMITS)
         threading.Thread(target=server.run, daemon=True).start()
         serving.on_stop(server.task_dispatcher.shutdown)
-        log.info("The API listens on %s, port %d.", *listener.getsockname()[:2])
+        log.info(
+            "The server of the page and the API listens on %s, port %d.",
+            *listener.getsockname()[:2],
+        )
     for name in serving.household.members:
         if ear := serving.household.ear(name, LABEL):
             ear.report(trouble)
             serving.on_stop(partial(ear.report, None))  # the port's owner may be another `scop run`
+
+
+def _site(serving: Serving) -> WSGIApplication:
+    household, panels, stopping = serving.household, Panels(), threading.Event()
+    api, pages = create_app(household), page.create_app(household, panels)
+    threading.Thread(target=panels.keep_fresh, args=(household, stopping), daemon=True).start()
+    serving.on_stop(stopping.set)
+
+    def site(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        return (api if request["PATH_INFO"].startswith("/api") else pages)(request, respond)
+
+    return site

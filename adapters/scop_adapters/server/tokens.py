@@ -1,9 +1,10 @@
-"""Each person's API tokens. Only their hashes are kept, and outside the database, so that no
-restore brings a revoked one back."""
+"""Each person's tokens, for the API and the page. Only their hashes are kept, and outside the
+database, so that no restore brings a revoked one back."""
 
 import base64
 import hashlib
 import hmac
+import itertools
 import json
 import secrets
 from pathlib import Path
@@ -30,6 +31,10 @@ class Tokens:
     def names(self) -> list[str]:
         return list(self._read())
 
+    def free_name(self, stem: str) -> str:
+        taken = self.names()
+        return next(name for n in itertools.count(1) if (name := f"{stem}{n}") not in taken)
+
     def issue(self, name: str) -> str:
         if name in (hashes := self._read()):
             raise ScopError(f'You have a token "{name}". Give another name, or --revoke it first.')
@@ -46,6 +51,17 @@ class Tokens:
 
     def accepts(self, token: str) -> bool:
         return any(hmac.compare_digest(_hash(token), each) for each in self._read().values())
+
+    @staticmethod
+    def cookie_for(token: str) -> str:
+        """It opens the page, and is no token: browsers show cookies to a host's other ports too."""
+        return f"{token.partition('.')[0]}.{_hash(_hash(token))}"
+
+    def accepts_cookie(self, cookie: str) -> bool:
+        proof = cookie.partition(".")[2].encode()
+        return any(
+            hmac.compare_digest(proof, _hash(each).encode()) for each in self._read().values()
+        )
 
     def _read(self) -> dict[str, str]:
         path = self._folder / TOKENS_FILE

@@ -40,7 +40,8 @@ class Prospects:
         return self._plans(dose).draw(dose, dice)
 
     def probability(self, minutes: tuple[int, ...]) -> float:
-        return self._plans(len(minutes)).probability(minutes)
+        plans = self._step(len(minutes)).plans
+        return plans.get(minutes, 0.0) / sum(plans.values())
 
     def hourly(self, propensity: Mapping[int, float]) -> Floats:
         return self._plans(*(dose for dose, chance in propensity.items() if chance)).hourly(

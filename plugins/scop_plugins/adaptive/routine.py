@@ -89,6 +89,12 @@ class Routine:
         rates: Floats = self._with_slots(state, day)[0] * self._product(state, holds)
         return rates
 
+    def starts(self, state: Experience) -> Floats:
+        """(7, HOURS): the chance that the day's first workout starts then, with no reminder."""
+        rates = np.tensordot(state.weights, state.rates, 1)
+        starts: Floats = np.exp(rates - rates.cumsum(axis=1)) * -np.expm1(-rates)
+        return starts
+
     def strengths(self, state: Experience, dose: int) -> Floats:
         """(K, 1): s · e^(-w·load), with these reminders in the load."""
         strengths: Floats = (STRENGTHS * np.exp(-WEARS * (state.load + dose)))[:, None]

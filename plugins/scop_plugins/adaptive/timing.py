@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import attrs
+import numpy as np
 
-from scop_core import Morning, Today
+from scop_core import Floats, Morning, Today
 from scop_plugins.adaptive import telling
 from scop_plugins.adaptive.prospects import Prospects
 from scop_plugins.adaptive.routine import Routine
@@ -28,6 +29,12 @@ class RoutineTiming(Routine):
         temperature = self.temperature + self.stranger_temperature * novelty
         untried = RESPONSE_NOVELTY * 0.5 ** (state.reminded_days / self.stranger_days)
         return Prospects(self, state, morning.room, max(novelty, untried), temperature)
+
+    def usual_week(self, today: Today) -> Floats | None:
+        state = today.learnt(self)
+        if state.tally.workouts < telling.FEWEST_WORKOUTS:
+            return None
+        return np.roll(self.starts(state), self.hours.clock_hour(0), axis=1)
 
     def describe(self, today: Today) -> Iterator[str]:
         return telling.sentences(self, today.learnt(self), today.date)

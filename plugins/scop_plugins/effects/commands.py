@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from scop_core import count
+from scop_core import count, write_private
 from scop_core.cli import (
     Session,
     json_option,
@@ -21,9 +21,14 @@ from scop_core.cli import (
 
 @click.command()
 @plot_option("report.png in your folder")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write it all to this one file too, in place of the picture.",
+)
 @json_option
 @pass_session
-def report(session: Session, plot: Path | None, as_json: bool) -> None:
+def report(session: Session, plot: Path | None, html: Path | None, as_json: bool) -> None:
     """Say what your reminders have caused, and how sure that is."""
     from scop_plugins.effects import telling
     from scop_plugins.effects.report import Report
@@ -36,10 +41,19 @@ def report(session: Session, plot: Path | None, as_json: bool) -> None:
         print_wrapped(telling.sentences(found))
         if found.scored:
             click.echo()
-            print_table(telling.rows(found), telling.HEADERS)
+            print_table(
+                (row[: len(telling.HEADERS)] for row in telling.rows(found)), telling.HEADERS
+            )
         click.echo()
         print_wrapped(telling.caveats(found), dim=True)
-    if plot := plot or (session.folder / "report.png" if found.scored and not as_json else None):
+    if html:
+        from scop_plugins.effects.panel import document
+
+        write_private(html, document(found, session.coach, session.now).encode())
+        click.echo(f"\nThe report is in {html}", err=as_json)
+    if plot := plot or (
+        session.folder / "report.png" if found.scored and not (as_json or html) else None
+    ):
         from scop_plugins.effects.figures import draw
 
         draw(found).savefig(plot)

@@ -1,7 +1,7 @@
 """A report as plain sentences, as a table, and as JSON."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from scop_core import DELAY_DAYS, count
 from scop_plugins.effects.report import USEFUL_HALF_WIDTH, Report
@@ -15,6 +15,15 @@ NOT_COMPARED = {
     "too_recent": f"they are not yet {DELAY_DAYS} days old",
 }
 ORDINALS = {1: "first", 2: "second", 3: "third"}
+
+
+class Row(NamedTuple):
+    title: str
+    days: str
+    estimate: str
+    span: str
+    model: str = ""
+    interval: Interval | None = None  # what those texts say, for drawing
 
 
 def points(share: float) -> str:
@@ -112,7 +121,7 @@ def caveats(report: Report) -> Iterator[str]:
     )
 
 
-def rows(report: Report) -> Iterator[tuple[str, ...]]:
+def rows(report: Report) -> Iterator[Row]:
     yield _row("Reminding, against silence", report.reminding.interval)
     unoffered = [dose for dose in report.doses if not report.was_offered(dose)]
     for dose, interval in report.doses.items():
@@ -121,9 +130,9 @@ def rows(report: Report) -> Iterator[tuple[str, ...]]:
             title = (
                 f"A {ORDINALS[dose]} reminder" if dose in ORDINALS else f"Reminder number {dose}"
             )
-            yield (*_row(title, interval), points(model[0]) if model else "")
+            yield _row(title, interval)._replace(model=points(model[0]) if model else "")
     if unoffered:
-        yield (f"Doses of {', '.join(map(str, unoffered))}", "0", "", "never offered")
+        yield Row(f"Doses of {', '.join(map(str, unoffered))}", "0", "", "never offered")
     for part, interval in report.times.items():
         yield _row(f"The {part}, against other times", interval)
     for group, interval in report.tones.items():
@@ -153,12 +162,14 @@ def as_data(report: Report) -> dict[str, Any]:
     }
 
 
-def _row(title: str, interval: Interval | None) -> tuple[str, ...]:
+def _row(title: str, interval: Interval | None) -> Row:
     if interval is None:
-        return title, "0", "", "never both possible"
+        return Row(title, "0", "", "never both possible")
     if interval.says_nothing:
-        return title, str(interval.days), "", "too little evidence"
-    return title, str(interval.days), points(interval.estimate), span(interval.ci95)
+        return Row(title, str(interval.days), "", "too little evidence")
+    return Row(
+        title, str(interval.days), points(interval.estimate), span(interval.ci95), "", interval
+    )
 
 
 def _is_blind(interval: Interval) -> bool:
