@@ -71,7 +71,7 @@ from scop_core.settings.model import Person, Settings
 from scop_core.settings.options import option
 from scop_core.settings.secrets import Secret
 from scop_core.settings.setup import Setup, read_toml
-from scop_core.settings.values import parse_zone
+from scop_core.settings.values import parse_minute, parse_zone
 from scop_core.shield import Cap, Room, ShieldRule, Verdict
 from scop_core.simulated import Family, Simulated, Waking
 from scop_core.sources import (
@@ -216,6 +216,7 @@ __all__ = [
     "learnt_lines",
     "listed",
     "option",
+    "parse_minute",
     "parse_minutes",
     "parse_number",
     "parse_zone",

@@ -9,7 +9,8 @@ import attrs
 from scop_core.coach import Coach
 from scop_core.errors import ScopError
 from scop_core.lengths import parse_minutes
-from scop_core.phrases import clock_time, day_name, pause_text, workout_text
+from scop_core.letters import LABELS
+from scop_core.phrases import PLAN_STANDS, clock_time, day_name, pause_text, workout_text
 from scop_core.records import PAUSE_REASONS, Pause, Reply
 from scop_core.replies import DONE_MINUTES, MAX_PAUSE_DAYS
 from scop_core.settings.values import one_of
@@ -139,27 +140,33 @@ class Desk:
         pause = self.coach.pause(start, end, self.now, reason)
         return Told(f"Paused {pause_text(pause)}.", pause)
 
+    def undo_pause(self, pause_id: int | None = None) -> Told:
+        return Told(took_back(self.coach.undo_pause(self.now, pause_id)) + self.if_silent_today())
+
     def resume(self, first: str = "today") -> Told:
         reply = self.coach.resume(self.now, day=self.day(first))
         return Told(self._effect(reply), reply)
 
     def if_silent_today(self) -> str:
         decision = self.coach.decision(self.now)
-        if decision and not decision.available:
-            return (
-                "\nToday's plan is already made, so the next reminder is tomorrow at the earliest."
-            )
-        return ""
+        return f"\n{PLAN_STANDS}" if decision and not decision.available else ""
 
     def _counted(self, text: str, workout: Workout) -> Told:
-        why_not = self.coach.settings.why_not_counted(workout)
-        return Told(f"{text}\nIt does not count, as {why_not}." if why_not else text, workout)
+        settings = self.coach.settings
+        if why_not := settings.why_not_counted(workout):
+            text += f"\nIt does not count, as {why_not}."
+        elif workout.day and workout.day != workout.start.date():
+            start = f"{settings.day_start:%H:%M}"
+            text += f"\nIt counts for {workout.day:%A}, as your days start at {start}."
+        return Told(text, workout)
 
     def _effect(self, reply: Reply) -> str:
         day = day_name(reply.day)
         match reply.answer:
             case "done":
-                return f"Well done. {day} counts as a workout."
+                if self.coach.days(reply.day, reply.day)[0].trained:
+                    return f"Well done. {day} counts as a workout."
+                return f"You deleted the workout of {day}. Log it to have it count again."
             case "skip":
                 return f"No more reminders on {day}."
             case "too_much":
@@ -195,10 +202,12 @@ def _is_like(workout: Workout, minutes: float, sport: str) -> bool:
 
 def took_back(record: Workout | Reply | Pause | None) -> str:
     match record:
+        case Workout(source="correction"):
+            return f"Took back the correction to {workout_text(record)}."
         case Workout():
             return f"Took back {workout_text(record)}."
         case Reply():
-            return f'Took back "{record.answer}" for {day_name(record.day)}.'
+            return f'Took back "{LABELS[record.answer]}" for {day_name(record.day)}.'
         case Pause():
             return f"Took back the pause {pause_text(record)}."
     return "Took back the deletion."

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from scop_core.records import Pause
     from scop_core.workout import Workout
 
+PLAN_STANDS = "Today's plan is already made, so the next reminder is tomorrow at the earliest."
+
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
@@ -32,8 +34,8 @@ def clock_time(instant: datetime, zone: tzinfo) -> str:
 
 def workout_text(workout: "Workout") -> str:
     sport = "" if workout.activity == "other" else f" of {workout.activity}"
-    start = f"{workout.start:%H:%M} on {day_name(workout.start)}"
-    return f"{round(workout.minutes, 1):g} minutes{sport}, from {start}"
+    time = f"from {workout.start:%H:%M} " * workout.has_time_of_day
+    return f"{round(workout.minutes, 1):g} minutes{sport}, {time}on {day_name(workout.start)}"
 
 
 def pause_text(pause: "Pause") -> str:

@@ -49,11 +49,10 @@ class Replies:
         is_tied = message_id is not None
         message_id, at = message.id if message else None, _not_before(message, at, now)
         day = message.day if message else _not_after(day or today, today)
-        # Said anew after a resume, Injured is news. A button that is pressed again never is.
-        is_news = answer == "injured" and not is_tied and not self._is_injured(day)
-        for earlier in () if is_news else reversed(self._store.statements.replies(day, day)):
+        for earlier in reversed(self._store.statements.replies(day, day)):
             is_repeat = answer != "later" or (message and earlier.message_id == message_id)
-            if earlier.answer == answer and is_repeat:
+            # A button that is pressed again is never news.
+            if earlier.answer == answer and is_repeat and (is_tied or self._still_holds(earlier)):
                 return earlier
         if answer == "later" and not (message and message.kind == "reminder"):
             raise ScopError("Later moves a reminder, and there is none to move.")
@@ -109,8 +108,8 @@ class Replies:
                 return earlier
         return self._store.statements.add_pause(first, last, why, now, None)
 
-    def undo_pause(self, now: datetime) -> Pause:
-        pause = self._store.statements.remove_last_pause(now)
+    def undo_pause(self, now: datetime, pause_id: int | None) -> Pause:
+        pause = self._store.statements.remove_pause(pause_id, now)
         if pause is None:
             raise ScopError("There is no pause to undo.")
         return pause
@@ -126,8 +125,12 @@ class Replies:
         statements.end_pauses(reply)
         return reply
 
-    def _is_injured(self, day: date) -> bool:
-        return any(pause.reason == "injury" for pause in self._store.statements.pauses(day, day))
+    def _still_holds(self, reply: Reply) -> bool:
+        """Not so if its workout was deleted since, or its pause ended."""
+        if reply.answer == "done":
+            return bool(self._store.workouts.logged_by(reply.id))
+        pauses = self._store.statements.pauses(reply.day, reply.day)
+        return reply.answer != "injured" or any(pause.reason == "injury" for pause in pauses)
 
     def _answered(self, message_id: int | None, day: date) -> Message | None:
         if message_id is None:

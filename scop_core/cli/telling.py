@@ -5,7 +5,7 @@ import click
 from scop_core.cli.session import Session, pass_session
 from scop_core.desk import PAUSE_DAYS, took_back
 from scop_core.errors import ScopError
-from scop_core.phrases import day_name, pause_text
+from scop_core.phrases import day_name
 from scop_core.records import ANSWERS, PAUSE_REASONS
 from scop_core.replies import MAX_PAUSE_DAYS
 
@@ -79,13 +79,8 @@ def pause(
     session: Session, reason: str, days: int | None, first: str, last: str | None, undo: bool
 ) -> None:
     """Stop reminders for a while. Paused days are never misses."""
-    desk, now = session.desk, session.now
-    if undo:
-        click.echo(
-            f"Deleted the pause {pause_text(desk.coach.undo_pause(now))}.{desk.if_silent_today()}"
-        )
-    else:
-        click.echo(desk.pause(reason, days, first, last).text)
+    desk = session.desk
+    click.echo((desk.undo_pause() if undo else desk.pause(reason, days, first, last)).text)
 
 
 @click.command()

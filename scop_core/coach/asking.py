@@ -115,6 +115,11 @@ class Asking(Parts):
         with self._transaction():
             return self._store.statements.replies(self._day(first), self._day(last))
 
+    def last_told_at(self) -> datetime | None:
+        """When the person last logged, imported, replied or paused, or took any of it back."""
+        with self._transaction():
+            return self._store.statements.last_told_at()
+
     def first_day(self, now: datetime) -> date:
         """The first of which anything is known."""
         with self._transaction():

@@ -123,9 +123,9 @@ class Telling(Parts):
         with self._transaction():
             return self._replies.undo(as_utc(now), resume=True)
 
-    def undo_pause(self, now: datetime) -> Pause:
+    def undo_pause(self, now: datetime, pause_id: int | None = None) -> Pause:
         with self._transaction():
-            return self._replies.undo_pause(as_utc(now))
+            return self._replies.undo_pause(as_utc(now), pause_id)
 
     def undo_last(self, now: datetime, kind: str | None = None) -> Workout | Reply | Pause | None:
         """The latest workout, reply, pause or resume, or of that `kind`. None for a deletion."""

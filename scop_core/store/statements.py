@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from scop_core.records import Message, Pause, PauseReason, Reply
-from scop_core.store.database import Database
+from scop_core.store.database import Database, instant
 from scop_core.timetable import DAY
 from scop_core.workout import BY_HAND
 
@@ -49,6 +49,19 @@ class Statements:
         )
         return kind
 
+    def last_told_at(self) -> datetime | None:
+        """When they last told the coach anything, or took it back."""
+        told = self._db.value(
+            f"""select max(at) from (
+                select max(coalesce(removed_at, recorded_at)) as at from workouts
+                    where source in {BY_HAND}
+                union all select max(deleted_at) from workouts
+                union all select max(coalesce(removed_at, recorded_at)) from replies
+                union all select max(coalesce(removed_at, recorded_at)) from pauses
+            )"""
+        )
+        return max(filter(None, (instant(told), self._db.mark("last import"))), default=None)
+
     def add_pause(
         self, first: date, last: date, reason: PauseReason, now: datetime, reply: Reply | None
     ) -> Pause:
@@ -67,8 +80,10 @@ class Statements:
             )
         )
 
-    def remove_last_pause(self, now: datetime) -> Pause | None:
-        for pause in self._pauses("1 order by pauses.id desc limit 1"):
+    def remove_pause(self, pause_id: int | None, now: datetime) -> Pause | None:
+        """With no id, the last one."""
+        condition = "pauses.id = coalesce(?, pauses.id) order by pauses.id desc limit 1"
+        for pause in self._pauses(condition, pause_id):
             self._db.execute("update pauses set removed_at = ? where id = ?", now, pause.id)
             self._db.fact_changed(pause.first, now)
             return pause

@@ -47,10 +47,17 @@ class StatusView:
 
     @property
     def notices(self) -> list[Message]:
-        """The recent ones in full, as a discreet channel only says that there is news."""
-        messages = (each for day in (*self.today.past, self.today.day) for each in day.messages)
+        """The recent, unanswered ones in full, as a discreet channel only says there is news."""
+        days = (*self.today.past, self.today.day)
+        messages = (each for day in days for each in day.messages)
         told = (m for m in messages if m.kind == "notice" and m.is_out and not m.is_follow_up)
-        return [m for m in told if self.now - (m.sent_at or m.due) < NOTICE_LIFE]
+        replies = [each for day in days for each in day.replies]
+        return [
+            notice
+            for notice in told
+            if self.now - (notice.sent_at or notice.due) < NOTICE_LIFE
+            and not any(each.answer in notice.answers and each.at >= notice.due for each in replies)
+        ]
 
     def data(self) -> dict[str, Any]:
         today, belief, health = self.today, self.today.belief, self.health

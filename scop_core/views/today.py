@@ -12,7 +12,7 @@ import click
 from scop_core.coach import Coach
 from scop_core.decision import Decision
 from scop_core.errors import BrickFailure
-from scop_core.phrases import clock_time, day_name
+from scop_core.phrases import PLAN_STANDS, clock_time, day_name
 from scop_core.records import Message
 from scop_core.shield import Room
 from scop_core.store.codec import plain
@@ -54,12 +54,15 @@ class TodayView:
 
     @property
     def outlook(self) -> str:
-        """The morning's reason, unless something has ended the day since."""
-        if self.decision and self.decision.drawn_dose:
+        """The morning's reason, unless something has ended the day since, or reopened it."""
+        if self.decision:
             with suppress(BrickFailure):
                 room = Room.left_by(self.coach.setup.bricks.shield, self.coach.today(self.now))
-                if any(cap.dose == 0 for cap in room.caps.values()):
+                is_shut = any(cap.dose == 0 for cap in room.caps.values())
+                if is_shut and self.decision.drawn_dose:
                     return f"No more reminders today, because {room.why_silent}."
+                if not is_shut and any(limit.dose == 0 for limit in self.decision.limits):
+                    return PLAN_STANDS
         return self.reason
 
     @property

@@ -50,7 +50,7 @@ def test_a_person_signs_in_logs_uploads_pauses_and_opens_a_day(browser, link, wi
         assert not page.evaluate(IS_TOO_WIDE)
 
         go(page, "History")
-        page.get_by_label("Day", exact=True).fill(str((datetime.now(UTC) - 3 * DAY).date()))
+        page.get_by_label("Date", exact=True).fill(str((datetime.now(UTC) - 3 * DAY).date()))
         page.get_by_role("spinbutton", name="Minutes").fill("42")
         page.get_by_label("Sport").fill(TITLE)
         press(page, "Add the workout")

@@ -8,7 +8,7 @@ import pytest
 
 from scop_adapters.page import app, effects, uploads
 from scop_adapters.server import api
-from scop_core import Coach, Household, Workout
+from scop_core import LABELS, Coach, Household, Workout
 from scop_core.home import Home
 from scop_core.host import Host
 from tests.helpers import DAY, MINUTE, MONDAY, at, facts, open_coach, run_days
@@ -33,9 +33,11 @@ class Visitor:
 
     def post(self, path, status=200, headers=None, **fields):
         data = {"key": self.key} | fields
-        return text_of(
-            self.client.post(path, data=data, headers=headers, follow_redirects=True), status
-        )
+        self.last = self.client.post(path, data=data, headers=headers, follow_redirects=True)
+        return text_of(self.last, status)
+
+    def undo(self):
+        return self.post("/undo", told_at=re.search('"told_at" value="(.*?)"', self.last.text)[1])
 
     def upload(self, content, name="log.csv", **fields):
         return self.post("/upload", files=(io.BytesIO(content), name), **fields)
@@ -76,7 +78,7 @@ def writes(site):
         for each in site.url_map.iter_rules()
         if "POST" in each.methods and each.rule != "/signin"
     )
-    return [re.sub("<int.*?>", "1", re.sub("<any.*>", "workout", each.rule)) for each in rules]
+    return [re.sub("<int.*?>", "1", each.rule) for each in rules]
 
 
 def test_with_no_sign_in_nothing_can_be_read_or_changed(site, ada, scop):
@@ -170,8 +172,52 @@ def test_it_says_what_the_commands_say(ada, scop):
 )
 def test_each_answer_takes_one_tap_and_can_be_undone(ada, scop, answer, effect):
     assert effect in ada.post("/reply", answer=answer, day=str(MONDAY))
-    assert f'Took back "{answer}"' in ada.post("/undo/reply")
+    assert f'Took back "{LABELS[answer]}"' in ada.undo()
     assert facts(scop.home / "ada")["replies"] == []
+
+
+def test_undo_takes_back_no_change_but_its_own(ada, scop):
+    ada.post("/workout", **RUN)
+    scop.now += MINUTE
+    scop("--person", "ada", "log", "20", "swim")
+    assert "nothing was undone" in ada.undo()
+    assert len(facts(scop.home / "ada")["workouts"]) == 2
+    scop.now += MINUTE
+    assert "Undo" not in ada.post("/workout", **RUN)  # a repeat
+
+
+def test_done_counts_again_after_its_workout_was_deleted(ada, scop):
+    ada.post("/reply", answer="done", day=str(MONDAY))
+    ada.post("/workout/1/delete")
+    assert "You deleted" in scop("--person", "ada", "reply", "done", "--to", "1")
+    assert "You have trained today" in ada.post("/reply", answer="done", day=str(MONDAY))
+
+
+def test_a_workout_added_on_a_days_own_view_stays_on_that_day(ada):
+    late = {"time": "00:30", "minutes": "40"}
+    assert "Workouts Other, 40 min" in ada.post("/workout", day="2027-01-02", **late)
+    assert ada.last.request.path == "/day/2027-01-02"
+    assert "It counts for Friday" in ada.post("/workout", date="2027-01-02", **late)
+
+
+def test_a_refused_workout_keeps_what_was_typed(ada):
+    ada.post("/workout", **RUN | {"date": "2031-01-01", "sport": "fencing"})
+    assert 'value="fencing"' in ada.last.text
+
+
+def test_a_coming_pause_can_be_cancelled(ada, scop):
+    for first in ("2027-02-01", "2027-03-01"):
+        assert "Cancel this pause" in ada.post("/pause", first=first)
+    ada.post("/pause/1/delete")
+    assert [each["first"] for each in facts(scop.home / "ada")["pauses"]] == ["2027-03-01"]
+
+
+def test_after_a_resume_today_no_longer_asks_for_one(ada, scop):
+    ada.post("/pause", reason="injury", first=str(MONDAY), last=str(MONDAY))
+    scop.now += DAY
+    scop("tick")
+    assert "Are you ready" in (page := ada.read("/")) and "waits for you" in page
+    assert not re.search("Are you ready|waits for you", ada.post("/resume"))
 
 
 def test_a_page_left_open_overnight_does_not_answer_for_the_new_day(ada, scop):
@@ -207,7 +253,7 @@ def test_a_workout_is_added_corrected_and_deleted(ada, scop):
     scop.now += MINUTE
     assert "Deleted 45 minutes" in ada.post(f"/workout/{number}/delete")
     assert listed() == []
-    ada.post("/undo/workout")
+    assert "Sunday 3 January 2027" in ada.undo()
     assert len(listed()) == 1
 
 
@@ -221,7 +267,8 @@ def test_a_workout_is_added_corrected_and_deleted(ada, scop):
         ("/pause", {"first": "2027-02-01", "last": "2027-01-01"}, "before it starts"),
         ("/reply", {"answer": "dome", "day": str(MONDAY)}, '"done"'),
         ("/upload", {}, "Choose a file"),
-        ("/undo/import", {}, "no import"),
+        ("/undo", {}, "nothing was undone"),
+        ("/pause/7/delete", {}, "no pause"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(ada, scop, path, fields, cause):
@@ -247,8 +294,9 @@ def test_a_wrong_address_is_not_found(ada, path):
 
 def test_an_upload_is_imported_once_and_leaves_no_file(ada, scop):
     assert "2 workouts added. Undo November 2026" in ada.upload(LOG, "../../bob/log.csv")
+    scop.now += MINUTE
     assert "1 corrected, 1 known already" in ada.upload(LOG.replace(b",35,", b",50,"))
-    assert "Took back" in ada.post("/undo/import")
+    assert "Took back" in ada.undo()
     ada.upload(zipped({"in/log.csv": LOG}), "export.zip")
     assert len(facts(scop.home / "ada")["workouts"]) == 2
     assert "notes.txt: It holds no workout" in ada.upload(b"hello", "notes.txt")

@@ -60,7 +60,8 @@ def parse_start(text: str, order: DateOrder | None) -> datetime | date:
     if numbers and order is None and int(numbers[1]) != int(numbers[3]):
         raise ScopError(
             f'"{text}": the file does not show one order of day and month. '
-            "Give it as dmy or mdy, with --date-order or a watched folder's date_order."
+            "Give it as dmy or mdy: with --date-order, in the upload form, or as a watched "
+            "folder's date_order."
         )
     # dateutil would swap the day and the month, rather than fail.
     if not (numbers and int(numbers[3 if order == "dmy" else 1]) > 12):

@@ -28,7 +28,7 @@ EXPLANATIONS = {404: "There is no such page.", 413: TOO_BIG}
 def create_app(household: Household, panels: effects.Panels) -> Flask:
     app, pace = Flask(__name__), Pace()
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
-    app.extensions |= {"household": household, "panels": panels, "news": {}}
+    app.extensions |= {"household": household, "panels": panels, "news": {}, "undos": {}}
 
     @app.before_request
     def admit() -> ResponseReturnValue | None:
@@ -70,7 +70,8 @@ def create_app(household: Household, panels: effects.Panels) -> Flask:
         "/reply": actions.reply,
         "/pause": actions.pause,
         "/resume": actions.resume,
-        "/undo/<any(workout, reply, pause, resume, import):kind>": actions.undo,
+        "/pause/<int(max=2147483647):number>/delete": actions.cancel_pause,
+        "/undo": actions.undo,
         "/workout": actions.log,
         "/workout/<int(max=2147483647):number>": actions.correct,
         "/workout/<int(max=2147483647):number>/delete": actions.delete,
@@ -83,14 +84,16 @@ def create_app(household: Household, panels: effects.Panels) -> Flask:
 
     app.register_error_handler(HTTPException, _refuse)
     for kind in (ScopError, BrickFailure):  # the request was sound, but the coach is not
-        app.register_error_handler(kind, lambda error: (show("trouble", text=str(error)), 503))
+        app.register_error_handler(
+            kind, lambda error: (show("trouble", text=str(error), is_down=True), 503)
+        )
     return app
 
 
 def _refuse(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     return (
-        show("trouble", text=EXPLANATIONS.get(status, error.description)),
+        show("trouble", text=EXPLANATIONS.get(status, error.description), is_down=False),
         status,
         error.get_headers(),
     )

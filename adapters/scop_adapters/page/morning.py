@@ -76,7 +76,7 @@ def tones(decision: Decision) -> list[Option]:
             "",
         )
         chance = decision.first_tone_chances.get(tone, 0.0) if decision.first_tone_chances else None
-        return Option(tone, chance, tone in decision.tone, why)
+        return Option(tone, chance, tone in decision.tone[:1], why)
 
     return list(map(option, TONES))
 

@@ -13,12 +13,12 @@ from werkzeug.datastructures import FileStorage
 
 from scop_adapters.files import importing
 from scop_adapters.files.haul import Haul, Job
-from scop_adapters.page.showing import News
+from scop_adapters.page.showing import News, Undo
 from scop_core import BrickFailure, DateOrder, Ear, ScopError, printable
 
 MAX_UPLOAD_BYTES = 50_000_000
 MAX_WORKOUTS = 20_000  # storing them holds the coach up
-ELSEWHERE = "Use `scop import` on the server for more."
+ELSEWHERE = "For more, run scop import on the server."
 TOO_BIG = (
     f"An upload has at most {MAX_UPLOAD_BYTES // 1_000_000} MB, and nothing "
     f"was changed. {ELSEWHERE}"
@@ -46,14 +46,17 @@ def take(ear: Ear, files: Sequence[FileStorage], date_order: str) -> tuple[News,
         with suppress(BrickFailure):  # learn from it now, so that no morning waits
             desk.coach.today(desk.now)
         latest = desk.coach.day_of(max((each.start for each in haul.workouts), default=desk.now))
-    lines = (
+    *faults, summary = (
         text.replace(f"{ear.folder / FOLDER}{os.sep}", "")
         for text, _ in importing.lines(importing.Report(tally, haul))
     )
     has_changed = bool(tally.added or tally.merged or tally.corrected)
+    path = f"/history?month={latest:%Y-%m}"
     return News(
-        "\n".join(lines), bool(haul.losses), "/undo/import" * has_changed
-    ), f"/history?month={latest:%Y-%m}"
+        "\n".join((summary, *faults)),
+        "ok" if not haul.losses else "warning" if haul.workouts else "fault",
+        Undo("import", desk.now, path) if has_changed else None,
+    ), path
 
 
 def _read(job: Job, files: Sequence[FileStorage], folder: Path) -> Haul:

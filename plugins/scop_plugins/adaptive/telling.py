@@ -56,7 +56,7 @@ def _hours(routine: Routine, tally: Tally, today: date) -> Iterator[str]:
 def _when(routine: Routine, habit: Habit) -> str:
     is_after_midnight = habit.minute + routine.lead_minutes >= 60 * (routine.hours.place(0) or 24)
     names = [WEEKDAYS[day].title() + "s" * (not is_after_midnight) for day in habit.weekdays]
-    named = listed(names) + " nights" * is_after_midnight if len(names) < 5 else "most days"
+    named = listed(names) + " nights" * is_after_midnight if len(names) < 5 else "nearly any day"
     return f"on {GROUPS.get(habit.weekdays, named)} around {_clock(routine, habit)}"
 
 

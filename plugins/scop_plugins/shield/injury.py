@@ -42,7 +42,7 @@ class Injury(Gentle):
         question = Notice("recovered", str(state.injured_until), QUESTION, answers=("resume",))
         return Cap(
             0,
-            reason="the coach waits for `scop resume` after your injury",
+            reason="the coach waits for you to resume after your injury",
             notice=None if today.day.pause else question,
             excuses=True,
         )
