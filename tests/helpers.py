@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 import attrs
 
-from scop_core import Coach, Plans, Sync, hookimpl
+from scop_core import Coach, Plans, Sync, hookimpl, write_private
 from scop_core.export import tables
 from scop_core.morning import decide
 
@@ -80,7 +80,7 @@ def toml(value):
 def write_settings(folder, settings):
     folder.mkdir(parents=True, exist_ok=True)
     lines = (f"{key} = {toml(value)}\n" for key, value in settings.items())
-    (folder / "settings.toml").write_text("".join(lines))
+    write_private(folder / "settings.toml", "".join(lines).encode())  # whole, for a running service
 
 
 def open_coach(folder, *times, plugins=(), **changes):

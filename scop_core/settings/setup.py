@@ -20,6 +20,7 @@ from scop_core.settings.options import fill, options_of, with_secrets, written
 from scop_core.settings.secrets import Secret, texts_of
 from scop_core.sources import Tracker
 
+FORMAT = 1  # of a file that names none, too
 MAX_TOML_BYTES = 1_000_000
 
 
@@ -111,7 +112,9 @@ def set_up(
     """`origin` is the file that errors name."""
     secrets: list[Secret] = []
     try:
-        own = {key: value for key, value in table.items() if key not in SECTIONS}
+        if table.get("format", 1) != FORMAT:
+            raise ScopError(f"format: Write {FORMAT}. If it is from a newer SCOP, upgrade SCOP.")
+        own = {key: value for key, value in table.items() if key not in (*SECTIONS, "format")}
         settings = fill(Settings, with_secrets(Settings, own, folder, secrets), SECTIONS)
         return _assemble(Person(name, folder, settings, host.readers), table, host, secrets)
     except ScopError as error:

@@ -13,7 +13,7 @@ import sqlite_utils
 from scop_core.errors import ScopError
 from scop_core.home import BACKUPS_FOLDER
 from scop_core.store.failures import explain
-from scop_core.store.schema import migrations
+from scop_core.store.schema import FORMAT, migrations
 
 BUSY_SECONDS = 30
 
@@ -140,15 +140,14 @@ class Database:
             watcher(date.min)
 
     def _migrate(self) -> None:
-        pending = migrations.pending(self._db)
         applied = {migration.name for migration in migrations.applied(self._db)}
         with sqlite_utils.Database(memory=True, execute_plugins=False) as empty:
             known = {migration.name for migration in migrations.pending(empty)}
-        if applied - known:
+        if applied - known or self.value("pragma user_version") > FORMAT:
             raise ScopError(f"{self._path} was written by a newer SCOP. Upgrade SCOP to open it.")
-        if pending:
+        if known - applied:
             with self.transaction():
-                # Asked again under the lock, as another process may have got here first.
+                # Asked under the lock, as another process may have got here first.
                 if self._path and applied and (pending := migrations.pending(self._db)):
                     from scop_core.store import archive  # zipfile is slow to load
 

@@ -1,4 +1,4 @@
-"""The tables, as migrations. Never edit one that is released: add another.
+"""The tables, as migrations. Never edit one that is released: add another, and raise FORMAT.
 
 Instants are ISO 8601 text in UTC, and days are ISO dates, so both sort. A fact is never
 overwritten: it gets a `removed_at`, and its correction is a new row.
@@ -7,6 +7,8 @@ overwritten: it gets a `removed_at`, and its correction is a new row.
 import secrets
 
 from sqlite_utils import Database, Migrations
+
+FORMAT = 1
 
 migrations = Migrations("scop")
 
@@ -161,3 +163,8 @@ def hear_replies(db: Database) -> None:
         """
     )
     db.execute("insert into button_key values (?)", [secrets.token_bytes(32)])
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    db.execute("pragma user_version = 1")

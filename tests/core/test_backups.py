@@ -168,7 +168,7 @@ def test_everyone_is_backed_up_privately_and_keep_deletes_only_their_old_ones(sc
 
 def test_a_backup_comes_before_each_migration(scop, saved, monkeypatch):
     before, later = facts(scop.home / "ada"), Migrations("scop")
-    for name in ("create_tables", "hear_replies"):
+    for name in ("create_tables", "hear_replies", "format_1"):
         later()(getattr(schema, name))
 
     @later()
@@ -191,7 +191,7 @@ def test_a_database_from_before_the_channels_opens_whole(scop, saved):
         db.executescript(
             "drop table receipts; drop table button_key; alter table replies drop said_at;"
             "alter table messages drop answers;"
-            "delete from _sqlite_migrations where name = 'hear_replies'"
+            "delete from _sqlite_migrations where name != 'create_tables'; pragma user_version = 0"
         )
     assert facts(scop.home / "ada") == before
     assert (scop.home / "ada/backups/before-hear_replies.zip").exists()

@@ -181,7 +181,7 @@ def edited(text):
         (edited, "is damaged"),
         (lambda text: "\x80\x04pickle", "is damaged"),
         (lambda text: "[]", "is not a policy"),
-        (lambda text: text.replace('"version":1', '"version":2'), "another version"),
+        (lambda text: text.replace('"version":1', '"version":2'), "newer SCOP"),
         (lambda text: text + " " * 10**6, "bytes"),
     ],
 )

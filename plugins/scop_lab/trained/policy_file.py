@@ -45,8 +45,8 @@ def load(path: Path) -> tuple[Saved, str]:
         body = orjson.loads(path.read_text(encoding="utf-8-sig"))
         if not isinstance(body, dict) or body.get("format") != FORMAT:
             raise ScopError(f"{path} is not a policy from `scop lab train`.")
-        if body["version"] != VERSION:
-            raise ScopError(f"{path} is for another version of SCOP. {AGAIN}")
+        if body["version"] > VERSION:
+            raise ScopError(f"{path} is from a newer SCOP. Upgrade SCOP, or run `scop lab train`.")
         if (checksum := body.pop("checksum")) != _checksum(body):
             raise ValueError
         return _saved(body), checksum
