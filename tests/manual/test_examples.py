@@ -1,32 +1,23 @@
-"""The manual's examples run, and nothing that users can set or call is missing from it."""
+"""The manual's code and settings run as they are written."""
 
-import json
+import ast
 import re
 import sys
 import tomllib
 from types import ModuleType
 
-import attrs
-import click
+import jinja2
 import pytest
+import yaml
 
-from scop_adapters.mqtt.discovery import SENSORS
-from scop_core import ORDERS, Coach, Decision, Settings
-from scop_core.cli.main import scop
-from scop_core.host import Host
-from scop_core.settings.options import options_of
-from scop_core.settings.values import converter
-from scop_lab.command import lab
-from tests.helpers import DAY, MONDAY, ROOT, at, make_coach, open_coach, run_days
+import scop_example
+from scop_core import Coach
+from tests.helpers import BASE, DAY, MONDAY, ROOT, Channel, at, make_coach, open_coach, run_days
+from tests.lab.lives import trained_file
+from tests.manual.pages import PAGES, blocks
 from tests.service import add_person
 
-PAGES = {path.stem: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md")}
-BUILT_IN = ("scop_core", "scop_plugins", "scop_adapters", "scop_lab")
-OFFERS = [o for o in Host().offers if o.plugin in BUILT_IN and o.kind not in ("preset", "reader")]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+SETTINGS_PAGES = ("settings", "channels", "running", "adaptive", "effects")
 
 
 def run_examples(page):
@@ -35,18 +26,12 @@ def run_examples(page):
     return module
 
 
-def default_cell(field):
-    return f"`{json.dumps(converter.unstructure(field.default))}`"
-
-
 def test_the_api_example_runs():
     assert run_examples("architecture").messages[0].kind == "reminder"
 
 
-def test_the_lab_example_runs_and_its_options_are_documented():
+def test_the_lab_example_runs():
     assert run_examples("lab").info == {"sent": True}
-    options = {p.opts[0] for command in lab.commands.values() for p in command.params}
-    assert {each for each in options if f"`{each}" not in PAGES["lab"] + PAGES["arena"]} == set()
 
 
 def test_the_arenas_example_family_can_be_entered(scop):
@@ -89,12 +74,6 @@ def test_the_example_channel_hears_a_reply(scop):
     assert len(scop.json("workouts")) == 1
 
 
-def test_each_key_of_a_request_and_each_sensor_is_documented():
-    keys = {key for order in ORDERS.values() for key in options_of(order)}
-    assert {key for key in keys | set(ORDERS) if f"`{key}`" not in PAGES["api"]} == set()
-    assert {key for key in SENSORS if f"`{key}`" not in PAGES["channels"]} == set()
-
-
 def test_the_tutorial_works_as_written(scop):
     scop("init", "--timezone", "UTC", "--yes")
     (scop.home / "plugins").mkdir()
@@ -113,11 +92,7 @@ def test_the_tutorial_works_as_written(scop):
 @pytest.mark.parametrize(
     "text",
     [
-        *(
-            block
-            for page in ("settings", "channels", "running", "adaptive")
-            for block in blocks(page, "toml")
-        ),
+        *(block for page in SETTINGS_PAGES for block in blocks(page, "toml")),
         (ROOT / "config/settings.toml").read_text("utf-8"),
     ],
 )
@@ -151,52 +126,46 @@ def test_the_example_reader_reads(scop, tmp_path):
     assert "1 workout added, 1 not read" in scop("import", tmp_path / "erg.txt", fails=True)
 
 
-@pytest.mark.parametrize("key", options_of(Settings))
-def test_each_setting_is_documented_with_its_default(key):
-    field = options_of(Settings)[key]
-    has_plain_default = field.default not in (attrs.NOTHING, None) and key != "window"
-    assert f"| `{key}` | {default_cell(field) if has_plain_default else ''}" in PAGES["settings"]
+def test_the_labs_setting_puts_a_trained_policy_to_use(tmp_path):
+    trained_file(tmp_path)
+    coach = open_coach(tmp_path, **tomllib.loads(blocks("lab", "toml")[0]))
+    assert coach.plan(at(MONDAY, "08:00")).policy_stamp
 
 
-@pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: f"{offer.kind}-{offer.name}")
-def test_each_brick_and_constant_is_documented(offer):
-    page = PAGES[
-        {"notifier": "channels", "tracker": "sources", "panel": "plugins"}.get(offer.kind, "model")
-    ]
-    page = PAGES["lab"] if offer.plugin == "scop_lab" else page
-    page = PAGES["arena"] if offer.kind == "family" else page
-    page = PAGES["adaptive"] if ".adaptive." in offer.item.__module__ else page
-    assert f"`{offer.name}`" in page
-    for key, field in options_of(offer.item).items():
-        if origin := field.metadata.get("origin"):
-            section = page.partition(f"{offer.kind} `{offer.name}`")[2].partition("\n#")[0]
-            assert f"| `{key}` | {default_cell(field)} | {origin} |" in section
-        else:
-            assert f"`{key}`" in page
+def test_the_example_packages_readme_works(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "workouts.json").write_text(blocks("example", "json")[0])
+    settings = BASE | tomllib.loads(blocks("example", "toml")[0])
+    coach = Coach.in_memory(settings, plugins=[scop_example])
+    coach.tick(at(MONDAY, "08:00"))
+    assert [each.sources for each in coach.workouts()] == [("json_file:a1",)]
 
 
-def test_each_command_option_hook_and_field_is_documented(tmp_path):
-    context = click.Context(scop)
-    context.params["home"] = tmp_path
-    commands = {name: scop.get_command(context, name) for name in scop.list_commands(context)}
-    options = {
-        p.opts[0] for c in commands.values() for p in c.params if isinstance(p, click.Option)
+def test_home_assistants_automation_carries_a_buttons_token_back():
+    automation, phone = yaml.safe_load(blocks("channels", "yaml")[0]), Channel()
+    run_days(make_coach("09:00", **phone.options), MONDAY, 1)
+    (letter,), (branches,) = phone.received, automation["actions"]
+
+    def render(template, **trigger):
+        return jinja2.Template(template).render(trigger=trigger)
+
+    shown = render(branches["then"][0]["data"]["data"]["actions"], payload_json=letter)
+    pressed = {"data": ast.literal_eval(shown)[0]}
+    assert pressed["data"]["title"] == "Done"
+    assert render(branches["else"][1]["data"]["payload"], event=pressed) == letter.buttons[0].token
+
+
+def test_no_page_has_a_kind_of_example_that_is_not_tried():
+    tried = {
+        "python": ("architecture", "arena", "effects", "lab", "plugins"),
+        "toml": (*SETTINGS_PAGES, "plugins", "sources", "lab", "example"),
+        "toml wording": ("settings",),
+        "csv": ("sources",),
+        "yaml": ("channels",),
+        "json": ("example",),
+        "ini": ("plugins",),  # as the example package has it
+        "sh": PAGES,  # by test_commands.py
+        "text": PAGES,  # equations, output, and other programs' settings
     }
-    fields = {f"`{field.name}`" for field in attrs.fields(Decision)}
-    wanted = {f"scop {name}" for name in commands} | options | fields
-    assert {
-        each for each in wanted if each not in PAGES["commands"] + PAGES["effects"] + PAGES["arena"]
-    } == set()
-    assert {hook for hook in Host().hooks if f"`{hook}`" not in PAGES["plugins"]} == set()
-
-
-def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-            target = page.parent / path if path else page
-            assert target.exists(), (page.name, path)
-            if anchor:
-                titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [
-                    re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles
-                ]
+    found = {(kind, page) for page in PAGES for kind in re.findall("```(.+)", PAGES[page])}
+    assert {(kind, page) for kind, page in found if page not in tried.get(kind, ())} == set()
