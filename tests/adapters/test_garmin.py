@@ -4,6 +4,7 @@ import json
 from datetime import timedelta
 from urllib.parse import parse_qs
 
+import click
 import garminconnect.client
 import pytest
 
@@ -11,7 +12,7 @@ from scop_adapters.garmin import account
 from scop_adapters.garmin.tracker import PAGE
 from scop_core import extras
 from tests.helpers import DAY, HOUR, MONDAY, ROOT, TUESDAY, at, open_coach, run, run_days
-from tests.stand_in import HANG, Status
+from tests.stand_in import HANG, HANG_UP, Status
 
 LIST = "/activitylist-service/activities/search/activities"
 LAST_USED = "/device-service/deviceservice/mylastused"
@@ -36,7 +37,7 @@ class Garmin:
     """Its tokens change at each refresh, and the old ones die."""
 
     def __init__(self, server):
-        self.server, self.generation, self.can_refresh = server, 1, True
+        self.server, self.generation, self.refresh_failure = server, 1, None
         self.activities = [activity(1, NOW - 20 * HOUR)]
         self.data = {
             LIST: lambda r: self.activities[int(r.query["start"]) :][: int(r.query["limit"])],
@@ -62,8 +63,8 @@ class Garmin:
 
     def token(self, request):
         form = parse_qs(request.body)
-        if "service_ticket" not in form and not self.can_refresh:
-            return Status(400)
+        if "service_ticket" not in form and self.refresh_failure:
+            return self.refresh_failure
         self.generation += 1
         return {
             "access_token": f"access{self.generation}",
@@ -138,6 +139,14 @@ def test_a_failed_login_says_why_and_stores_nothing(garmin, scop, typed, cause):
     assert not (scop.home / "me" / account.TOKEN_FILE).exists()
 
 
+def test_giving_up_at_the_code_is_no_fault_of_garmins(garmin, tmp_path):
+    def give_up():
+        raise click.Abort
+
+    with pytest.raises(click.Abort):
+        account.log_in(tmp_path, "ada@example.org", "hunter2", give_up)
+
+
 def test_a_blocked_login_says_to_wait(garmin, scop, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda _: None)
     garmin.server.routes = {"/": Status(429)}
@@ -156,11 +165,23 @@ def test_a_refresh_is_saved_and_no_password_is_ever_tried(garmin, coach, tmp_pat
 
 
 def test_an_expired_login_gives_one_notice_that_says_what_to_do(garmin, coach):
-    garmin.generation, garmin.can_refresh = 9, False
+    garmin.generation, garmin.refresh_failure = 9, Status(400)
     (notice,) = (message for message in run_days(coach, MONDAY, 5) if message.kind == "notice")
     assert "expired" in notice.text
     assert "`scop garmin login`" in notice.text
     assert garmin.server.asked("/login") == []
+
+
+@pytest.mark.parametrize(
+    ("failure", "cause"),
+    [(Status(503), "answered 503"), (Status(429), "too many"), (HANG_UP, "could not be reached")],
+)
+def test_a_refresh_that_fails_for_now_asks_for_no_new_login(garmin, coach, failure, cause):
+    garmin.generation, garmin.refresh_failure = 9, failure
+    assert cause in coach.sync(NOW, "garmin").problem
+    assert coach.messages() == []
+    garmin.refresh_failure = None
+    assert coach.sync(NOW + HOUR, "garmin").tally.added == 1
 
 
 def test_after_a_429_garmin_is_left_alone(garmin, coach):
@@ -246,6 +267,13 @@ def test_readiness_status_and_scheduled_workouts(garmin, coach, phrase, day, ove
         (),
     )
     assert garmin.server.asked(CALENDAR)[0].path.endswith("/2027/month/0")
+
+
+@pytest.mark.parametrize(("reason", "readiness"), [(None, 0.8), ("UPDATE_REALTIME", None)])
+def test_a_watch_that_labels_no_readiness_gives_its_earliest(garmin, coach, reason, readiness):
+    garmin.data[READINESS] = [{"score": score, "inputContext": reason} for score in (30, 80)]
+    coach.sync(NOW, "garmin")
+    assert coach.days(MONDAY, MONDAY)[0].context.readiness == readiness
 
 
 def test_workouts_are_kept_when_only_the_readiness_fails(garmin, coach):

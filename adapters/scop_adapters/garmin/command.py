@@ -22,9 +22,7 @@ def login(session: Session, email: str | None) -> None:
     name = _tracker_name(session.coach)
     email = email or click.prompt("Garmin e-mail")
     password = click.prompt("Password", hide_input=True)
-    account.log_in(
-        session.folder, email, password, lambda: str(click.prompt("Code from Garmin")).strip()
-    )
+    account.log_in(session.folder, email, password, _ask_code)
     click.echo("Logged in.")
     if name is None:
         name = "garmin"
@@ -41,9 +39,11 @@ def logout(session: Session) -> None:
     from scop_adapters.garmin.account import TOKEN_FILE
 
     (session.folder / TOKEN_FILE).unlink(missing_ok=True)
-    click.echo(
-        "Logged out. To do without Garmin, also remove [trackers.garmin] from settings.toml."
-    )
+    click.echo("Logged out. To do without Garmin, remove [trackers.garmin] from settings.toml too.")
+
+
+def _ask_code() -> str:
+    return str(click.prompt("Code from Garmin")).strip()
 
 
 def _tracker_name(coach: Coach) -> str | None:

@@ -45,7 +45,7 @@ class GarminTracker:
         days = plans.coming_days(self.person.settings.timetable, request.now)
         with session(self.person.folder) as call:
             # Before the activities, so that it never vouches for one that came after the list.
-            uploaded = (call("get_device_last_used") or {}).get("lastUsedDeviceUploadTime")
+            uploaded = _within(call("get_device_last_used"), "lastUsedDeviceUploadTime")
             read = _recent(call, request.since)
             if not memo.get("has_all"):
                 read += _history(call, memo, first_page=read)
@@ -67,13 +67,10 @@ class GarminTracker:
         )
 
     def _context(self, call: Call, days: list[date]) -> dict[date, Context]:
-        planned = {
-            item.get("date")
-            for year, month in sorted({(day.year, day.month) for day in days})
-            for item in (call("get_scheduled_workouts", year, month) or {}).get("calendarItems")
-            or []
-            if item.get("itemType") in PLANNED
-        }
+        items: list[Any] = []
+        for year, month in sorted({(day.year, day.month) for day in days}):
+            items += _within(call("get_scheduled_workouts", year, month), "calendarItems") or []
+        planned = {item.get("date") for item in items if item.get("itemType") in PLANNED}
         timetable, today = self.person.settings.timetable, str(days[0])
         context = {
             day: Context((plans.whole_day(timetable, day),) if str(day) in planned else ())
@@ -128,21 +125,28 @@ def _history(
 
 def _readiness(entries: Any) -> float | None:
     """The one on waking. Later ones already show that day's workout."""
-    morning = [each for each in entries or [] if each.get("inputContext") == "AFTER_WAKEUP_RESET"]
+    entries = entries or []  # newest first
+    morning = [each for each in entries if each.get("inputContext") == "AFTER_WAKEUP_RESET"]
+    if not any(each.get("inputContext") for each in entries):  # some watches label none
+        morning = entries[::-1]
     score = morning[0].get("score") if morning else None
     return None if score is None else min(max(score / 100, 0), 1)
 
 
 def _is_overloaded(answer: Any, today: date) -> bool | None:
-    by_device = ((answer or {}).get("mostRecentTrainingStatus") or {}).get(
-        "latestTrainingStatusData"
-    )
-    statuses = sorted(
-        (by_device or {}).values(), key=lambda each: not each.get("primaryTrainingDevice")
-    )
-    if not statuses or (statuses[0].get("calendarDate") or "") < str(today - timedelta(days=1)):
+    devices = _within(answer, "mostRecentTrainingStatus", "latestTrainingStatusData") or {}
+    primary_first = sorted(devices.values(), key=lambda each: not each.get("primaryTrainingDevice"))
+    status = primary_first[0] if primary_first else {}
+    if (status.get("calendarDate") or "") < str(today - timedelta(days=1)):
         return None
-    phrase = statuses[0].get("trainingStatusFeedbackPhrase")
-    if (statuses[0].get("acuteTrainingLoadDTO") or {}).get("acwrStatus") == "VERY_HIGH":
+    if _within(status, "acuteTrainingLoadDTO", "acwrStatus") == "VERY_HIGH":
         return True
+    phrase = status.get("trainingStatusFeedbackPhrase")
     return None if not phrase or phrase.startswith(NO_VERDICT) else phrase.startswith(OVERLOADED)
+
+
+def _within(answer: Any, *keys: str) -> Any:
+    """Garmin leaves out, or gives null for, any level that it has no data for."""
+    for key in keys:
+        answer = (answer or {}).get(key)
+    return answer
