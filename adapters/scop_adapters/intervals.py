@@ -31,7 +31,7 @@ PAUSES: dict[str, PauseReason] = {"HOLIDAY": "holiday", "SICK": "illness", "INJU
 PLANNED = ("WORKOUT", "RACE_A", "RACE_B", "RACE_C")
 DAY = timedelta(days=1)
 LOOK_BACK = timedelta(days=35)  # an illness is often entered afterwards
-LONGEST_EVENT = timedelta(days=180)  # events are listed by their start
+LONGEST_EVENT = timedelta(days=180)  # one that began before the dates asked may be left out
 SLOT_SECONDS = 3600
 
 
@@ -54,9 +54,8 @@ class IntervalsTracker:
         today, first = coming[0], coming[0] - LOOK_BACK
         oldest = request.since.date() - DAY if request.since else date(1990, 1, 1)
         activities = self._list("activities", oldest, today + 2 * DAY, fields=FIELDS)
-        read = list(
-            convert(activities, partial(from_intervals, zone=self.person.settings.timezone))
-        )
+        to_workout = partial(from_intervals, zone=self.person.settings.timezone)
+        read = list(convert(activities, to_workout))
         wellness = {entry.get("id"): entry for entry in self._list("wellness", first, today)}
         events = self._list("events", first - LONGEST_EVENT, coming[-1])
         days = [first + offset * DAY for offset in range((coming[-1] - first).days + 1)]
@@ -87,10 +86,9 @@ class IntervalsTracker:
         fitness, fatigue = loads.get("ctl"), loads.get("atl")
         that_day = [event for event in events if _covers(event, day)]
         categories = {event.get("category") for event in that_day}
+        slots = {self._slot(event, day) for event in that_day if event.get("category") in PLANNED}
         return Context(
-            slots=tuple(
-                sorted({self._slot(e, day) for e in that_day if e.get("category") in PLANNED})
-            ),
+            slots=tuple(sorted(slots)),
             readiness=readiness / 100 if readiness is not None and 0 <= readiness <= 100 else None,
             overloaded=fitness - fatigue < self.overload_form if fitness and fatigue else None,
             pause=next((PAUSES[each] for each in reversed(PAUSES) if each in categories), None),

@@ -43,17 +43,14 @@ class OpenMeteo:
             return Sync()
         # In GMT, because one offset is applied to the whole answer, even across a clock change.
         query = {"timeformat": "unixtime", "timezone": "GMT", "past_days": 1, "forecast_days": 4}
-        series = ",".join(theirs for _, theirs, _ in SERIES)
-        answer = web.get(
-            self.url.value, place | query | {"hourly": series, "wind_speed_unit": "ms"}
-        ).json()
+        query |= {"hourly": ",".join(theirs for _, theirs, _ in SERIES), "wind_speed_unit": "ms"}
+        answer = web.get(self.url.value, place | query).json()
+        days = (today, today + timedelta(days=1))
         try:
-            days = (today, today + timedelta(days=1))
-            return Sync(
-                context={day: self._context(day, answer["hourly"]) for day in days}, memo=memo
-            )
+            context = {day: self._context(day, answer["hourly"]) for day in days}
         except (KeyError, TypeError, ValueError):
             raise ScopError("Open-Meteo's answer holds no hourly forecast.") from None
+        return Sync(context=context, memo=memo)
 
     def _context(self, day: date, hourly: dict[str, list[Any]]) -> Context:
         times = self.person.settings.timetable.times(day)

@@ -39,7 +39,8 @@ def test_the_service_listens_on_loopback_alone_and_takes_a_reply(service):
     service.add()
     token = service.command("token").strip()
     service.start()
-    assert service.api("status", "").status_code == 401
+    refusal = service.api("status", "")
+    assert (refusal.status_code, refusal.headers["WWW-Authenticate"]) == (401, "Bearer")
     wait_for(lambda: service.api("health", token).ok)
     assert service.api("reply", token, {"answer": "skip"}).ok
     assert service.api("status", token).json()["next_reminder"] is None

@@ -1,7 +1,8 @@
 """The JSON API. A request is about the person whose token it carries, and can name no other."""
 
 from flask import Flask, Response, abort, g, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import HTTPException, Unauthorized
 
 from scop_adapters.server.pace import Pace
 from scop_adapters.server.tokens import Tokens, claimed_owner
@@ -64,11 +65,12 @@ def create_app(household: Household) -> Flask:
 
 
 def _bearer(household: Household) -> Ear:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    token = token.strip() if scheme.lower() == "bearer" else ""
+    given = request.authorization
+    token = (given.token or "") if given and given.type == "bearer" else ""
     ear = household.ear(claimed_owner(token) or "", LABEL)
     if ear is None or not Tokens(ear.folder).accepts(token):
-        abort(401, "That token is wrong, or revoked." if token else NO_TOKEN)
+        advice = "That token is wrong, or revoked." if token else NO_TOKEN
+        raise Unauthorized(advice, www_authenticate=WWWAuthenticate("bearer"))
     return ear
 
 
@@ -76,8 +78,6 @@ def _refuse(error: HTTPException) -> Response:
     status = error.code or 500
     response = _json({"error": EXPLANATIONS.get(status, error.description)}, status)
     response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
-    if status == 401:
-        response.headers["WWW-Authenticate"] = "Bearer"
     return response
 
 

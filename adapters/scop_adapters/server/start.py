@@ -19,8 +19,8 @@ from scop_core import Serving
 log = logging.getLogger("scop")
 
 LIMITS: dict[str, Any] = {
-    "max_request_body_size": MAX_UPLOAD_BYTES
-    + 1_000_000,  # waitress reads a body before the app can refuse it
+    # waitress reads a whole body before the app can refuse it.
+    "max_request_body_size": MAX_UPLOAD_BYTES + 1_000_000,
     "max_request_header_size": 16_384,
     "channel_timeout": 30,
     "asyncore_loop_timeout": 15,
@@ -43,10 +43,8 @@ def start(serving: Serving) -> None:
         server = create_server(_site(serving), sockets=[listener], ident="", **LIMITS)
         threading.Thread(target=server.run, daemon=True).start()
         serving.on_stop(server.task_dispatcher.shutdown)
-        log.info(
-            "The server of the page and the API listens on %s, port %d.",
-            *listener.getsockname()[:2],
-        )
+        host, port = listener.getsockname()[:2]
+        log.info("The server of the page and the API listens on %s, port %d.", host, port)
     for name in serving.household.members:
         if ear := serving.household.ear(name, LABEL):
             ear.report(trouble)
