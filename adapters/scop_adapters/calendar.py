@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import attrs
@@ -17,6 +17,7 @@ SLOT_WORDS = (
 )
 NOT_SLOT_WORDS = ("school run", "dry run", "test run", "run through", "ride to", "ride home")
 SHORTEST_SLOT = timedelta(minutes=30)
+STAMP = re.compile(rb"\nDTSTAMP:.*")  # in a feed, often the time of the download
 
 
 @attrs.frozen(kw_only=True)
@@ -36,38 +37,33 @@ class CalendarTracker:
             raise ValueError("Give the calendar's url, or its path, and not both.")
 
     def fetch(self, request: Request) -> Sync:
-        settings = self.person.settings
-        days = plans.coming_days(settings.timetable, request.now)
-        first, last = (settings.timetable.times(day) for day in (days[0], days[-1]))
+        timetable, zone = self.person.settings.timetable, self.person.settings.timezone
+        days = plans.coming_days(timetable, request.now)
+        start, end = timetable.times(days[0]).start, timetable.times(days[-1]).end
         content = self._content()
         # Expanding years of events takes seconds, so it is done only when something changed.
-        recipe = (
-            f"{first.start} {settings.timezone} {self.slots} {self.not_slots} {self.busy}".encode()
-        )
-        digest = hashlib.sha256(recipe + content).hexdigest()
+        recipe = f"{start} {zone} {self.slots} {self.not_slots} {self.busy}"
+        digest = hashlib.sha256(recipe.encode() + STAMP.sub(b"", content)).hexdigest()
         if request.memo.get("digest") == digest:
             return Sync(faults=request.memo["faults"])
-        events, left_out = occurrences(
-            content, first.start - timedelta(days=1), last.end, settings.timezone
-        )
-        faults = [f"Events left out, for a bad date or rule: {left_out}."] * bool(left_out)
-        slots: list[Span] = []
-        busy: list[Span] = []
-        for event in events:
-            if not (isinstance(event.start, datetime) and isinstance(event.end, datetime)):
-                # A birthday, or "at the office", is no reason for a silent day.
-                whole = (
-                    day for day in days if event.start <= day < event.end and self._is_slot(event)
-                )
-                slots += [plans.whole_day(settings.timetable, day) for day in whole]
-                continue
-            start, end = event.start.astimezone(UTC), event.end.astimezone(UTC)
-            if self._is_slot(event):
-                slots.append(Span(start, max(end, start + SHORTEST_SLOT)))
-            if self.busy and not event.is_free and start < end:
-                busy.append(Span(start, end))
+        events, left_out = occurrences(content, start - timedelta(days=1), end, zone)
+        faults = [f"Events left out, for a bad date or rule: {left_out}."] if left_out else []
+        slots, busy = self._spans(events, days)
         context = {day: self._context(day, slots, busy) for day in days}
         return Sync(context=context, memo={"digest": digest, "faults": faults}, faults=faults)
+
+    def _spans(self, events: list[Occurrence], days: list[date]) -> tuple[list[Span], list[Span]]:
+        """The slots, and the busy time."""
+        timetable, slots, busy = self.person.settings.timetable, [], []
+        for start, end, title, is_free in events:
+            if isinstance(start, datetime) and isinstance(end, datetime):
+                if self._is_slot(title):
+                    slots.append(Span(start, max(end, start + SHORTEST_SLOT)))
+                if self.busy and not is_free and start < end:
+                    busy.append(Span(start, end))
+            elif self._is_slot(title):  # never busy: a birthday is no reason for a silent day
+                slots += [plans.whole_day(timetable, day) for day in days if start <= day < end]
+        return slots, busy
 
     def _content(self) -> bytes:
         if self.url:
@@ -80,11 +76,11 @@ class CalendarTracker:
         except OSError as error:
             raise ScopError(f"{path}: {error.strerror}.") from None
 
-    def _is_slot(self, event: Occurrence) -> bool:
-        title = f" {plain_words(event.title)} "
+    def _is_slot(self, title: str) -> bool:
+        padded = f" {plain_words(title)} "
 
         def has_any(words: tuple[str, ...]) -> bool:
-            return any(word == "*" or f" {plain_words(word)} " in title for word in words)
+            return any(word == "*" or f" {plain_words(word)} " in padded for word in words)
 
         return has_any(self.slots) and not has_any(self.not_slots)
 

@@ -1,7 +1,9 @@
 """Expands an iCalendar file into its occurrences."""
 
 import math
-from datetime import date, datetime, tzinfo
+from collections import defaultdict
+from contextlib import suppress
+from datetime import UTC, date, datetime, tzinfo
 from typing import Any, NamedTuple
 
 from scop_core import ScopError
@@ -10,7 +12,7 @@ MAX_REPEATS_A_DAY = 24
 
 
 class Occurrence(NamedTuple):
-    start: datetime | date  # a date for a whole day, with the end not included
+    start: datetime | date  # in UTC, or a date for a whole day, with the end not included
     end: datetime | date
     title: str
     is_free: bool
@@ -23,38 +25,53 @@ def occurrences(
 
     A time with no zone, or an unknown one, is in `zone`.
     """
+    calendar, series, left_out = _parse(content), defaultdict(list), 0
+    for event in calendar.walk("VEVENT"):
+        if _is_usable(event):
+            series[str(event.get("UID", id(event)))].append(event)
+        else:
+            left_out += 1
+    # One series at a time: the library skips some bad ones without a word, and fails on others.
+    found = []
+    for events in series.values():
+        calendar.subcomponents = events
+        try:
+            found += _expand(calendar, start, end, zone)
+        except (ValueError, TypeError, AttributeError, OverflowError):
+            left_out += 1
+    return found, left_out
+
+
+def _parse(content: bytes) -> Any:
     import icalendar  # slow to load
+
+    with suppress(ValueError):
+        if (calendar := icalendar.Calendar.from_ical(content)).name == "VCALENDAR":
+            return calendar
+    if b"BEGIN:VCALENDAR" in content[:100]:
+        raise ScopError("The calendar is cut off or damaged.")
+    raise ScopError("This is not an iCalendar file. A feed's address often ends in .ics.")
+
+
+def _expand(calendar: Any, start: datetime, end: datetime, zone: tzinfo) -> list[Occurrence]:
     import recurring_ical_events
 
-    try:
-        calendar = icalendar.Calendar.from_ical(content)
-        if calendar.name != "VCALENDAR":
-            raise ValueError(calendar.name)
-    except ValueError:
-        if b"BEGIN:VCALENDAR" in content[:100]:
-            raise ScopError("The calendar is cut off or damaged.") from None
-        raise ScopError(
-            "This is not an iCalendar file. A feed's address often ends in .ics."
-        ) from None
-    parts = calendar.subcomponents
-    calendar.subcomponents = [part for part in parts if part.name != "VEVENT" or _is_usable(part)]
     # In the person's zone, as that is how the library compares times that have none.
     span = start.astimezone(zone), end.astimezone(zone)
-    found = [
+    return [
         Occurrence(
-            _aware(event["DTSTART"].dt, zone),
-            _aware(event["DTEND"].dt, zone),
+            _in_utc(event["DTSTART"].dt, zone),
+            _in_utc(event["DTEND"].dt, zone),
             str(event.get("SUMMARY", "")),
             str(event.get("TRANSP", "")).upper() == "TRANSPARENT",
         )
-        for event in recurring_ical_events.of(calendar, skip_bad_series=True).between(*span)
+        for event in recurring_ical_events.of(calendar).between(*span)
         if str(event.get("STATUS", "")).upper() != "CANCELLED"
     ]
-    return found, len(parts) - len(calendar.subcomponents)
 
 
 def _is_usable(event: Any) -> bool:
-    """One event with no start fails the whole feed, and a bad rule can repeat without end."""
+    """A rule that is not sane can repeat without end."""
     rules = event.get("RRULE", [])
     is_broken = any(name in ("DTSTART", "DTEND", "RRULE") for name, _ in event.errors)
     if is_broken or "DTSTART" not in event:
@@ -68,5 +85,7 @@ def _is_sane(rule: Any) -> bool:
     return is_slow and repeats <= MAX_REPEATS_A_DAY and min(rule.get("INTERVAL", [1])) >= 1
 
 
-def _aware(edge: datetime | date, zone: tzinfo) -> datetime | date:
-    return edge.replace(tzinfo=zone) if isinstance(edge, datetime) and not edge.tzinfo else edge
+def _in_utc(edge: datetime | date, zone: tzinfo) -> datetime | date:
+    if not isinstance(edge, datetime):
+        return edge
+    return edge.replace(tzinfo=edge.tzinfo or zone).astimezone(UTC)

@@ -2,13 +2,14 @@
 
 import base64
 from datetime import UTC, date, datetime
+from unittest.mock import Mock
 
 import pytest
 
-from scop_adapters import intervals
+from scop_adapters import calendar, intervals
 from scop_adapters.calendar import CalendarTracker
 from scop_adapters.weather import OpenMeteo
-from scop_core import Span, web
+from scop_core import Span, TryLater, web
 from scop_core.testing import check_brick
 from tests.helpers import (
     DAY,
@@ -116,6 +117,15 @@ def test_retry_after_is_obeyed(services, stand_in, name):
     for hours in (0, 1, 1.9, 2):
         coach.sync(NOW + hours * HOUR, name)
     assert len(stand_in.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("date", "wait"), [("Mon, 04 Jan 2027 09:00:00 GMT", 2 * HOUR), ("?", None)]
+)
+def test_retry_after_may_be_a_date_on_the_services_clock(date, wait):
+    with pytest.raises(TryLater) as refusal:
+        web.check(429, {"Date": "Mon, 04 Jan 2027 07:00:00 GMT", "Retry-After": date})
+    assert refusal.value.wait == wait
 
 
 def test_an_answer_that_drips_is_given_up(services, stand_in):
@@ -234,6 +244,47 @@ def test_busy_events_block_minutes_and_a_slot_draws_reminders(services, stand_in
         ("16:30", "20:00"),
     ]
     assert max(decision.hourly_chance, key=decision.hourly_chance.get) == "14:00"
+
+
+@pytest.mark.parametrize(
+    "flaw",
+    [
+        "RRULE:FREQ=DAILY;BYHOUR=25",
+        "RRULE:FREQ=WEEKLY\nEXDATE:banana",
+        "SEQUENCE:",
+        "DTSTART:20270104T120000Z",
+    ],
+)
+def test_an_event_that_cannot_be_expanded_is_counted_and_costs_no_other(services, stand_in, flaw):
+    stand_in.routes["/feed"] = ics(
+        event("Odd", "20270104T120000", "20270104T130000", flaw),
+        event("Call", "20270104T090000", "20270104T100000"),
+    )
+    coach = only("calendar", services)
+    assert coach.sync(NOW, "calendar").problem == "Events left out, for a bad date or rule: 1."
+    (busy,) = coach.days(MONDAY, MONDAY)[0].context.busy
+    assert clock(busy.start) == "09:00"
+
+
+def test_a_moved_occurrence_replaces_its_own_on_the_feeds_clock(services, stand_in):
+    weekly = "DTSTART:20260706T070000Z\nDURATION:PT1H\nRRULE:FREQ=WEEKLY"  # 09:00 in summer
+    moved = "RECURRENCE-ID:20270104T080000Z\nDTSTART:20270104T140000Z\nDURATION:PT1H"
+    feed = ics(weekly, moved).replace(b"UID:1", b"UID:0")
+    stand_in.routes["/feed"] = feed.replace(b"VERSION:2.0", b"X-WR-TIMEZONE:Europe/Paris")
+    coach = only("calendar", services)
+    coach.sync(NOW, "calendar")
+    days = coach.days(MONDAY, MONDAY + 7 * DAY)
+    assert [clock(busy.start) for day in days for busy in day.context.busy] == ["15:00", "09:00"]
+
+
+def test_a_feed_that_is_only_stamped_anew_is_not_expanded_again(services, stand_in, monkeypatch):
+    expand = Mock(wraps=calendar.occurrences)
+    monkeypatch.setattr(calendar, "occurrences", expand)
+    coach = only("calendar", services)
+    for stamp in ("DTSTAMP:20270104T070000Z", "DTSTAMP:20270104T070100Z"):
+        stand_in.routes["/feed"] = ics(event("Gym", "20270104T180000", "20270104T190000", stamp))
+        coach.sync(NOW, "calendar")
+    assert expand.call_count == 1
 
 
 def test_a_meeting_added_after_the_plan_cancels_the_reminder(services, stand_in):
