@@ -44,19 +44,13 @@ class Response:
         try:
             return json.loads(self.body)
         except (ValueError, RecursionError):
-            raise ScopError(
-                "The service's answer is not JSON."
-                if self.body
-                else "The service's answer is empty."
-            ) from None
+            fault = "not JSON" if self.body else "empty"
+            raise ScopError(f"The service's answer is {fault}.") from None
 
     @property
     def clock(self) -> datetime | None:
         """The service's own."""
-        from email.utils import parsedate_to_datetime
-
-        date = self.headers.get("Date", "")
-        return parsedate_to_datetime(date) if date.endswith(" GMT") else None
+        return _http_date(self.headers.get("Date", ""))
 
 
 @contextmanager
@@ -68,6 +62,8 @@ def opened(method: str, url: str, **options: Any) -> Iterator["requests.Response
     logging.getLogger("urllib3").propagate = False  # its warnings quote URLs, which hold tokens
     options.setdefault("timeout", TIMEOUT_SECONDS)
     headers = {"User-Agent": "SCOP (self-hosted sport coach)", **options.pop("headers", {})}
+    if "Authorization" in headers:
+        options["auth"] = lambda request: request  # or a login in ~/.netrc replaces the header
     try:
         with requests.request(method, url, headers=headers, stream=True, **options) as response:
             yield response
@@ -125,8 +121,21 @@ def require_delivery(response: Response, advice: str = "", wait: timedelta | Non
 
 
 def _wait(headers: Mapping[str, str]) -> timedelta | None:
-    seconds = headers.get("Retry-After", "")
-    return timedelta(seconds=int(seconds[:9])) if seconds.isdecimal() else None
+    """Retry-After is in seconds, or is a date on the service's clock."""
+    text = headers.get("Retry-After", "")
+    if text.isdecimal():
+        return timedelta(seconds=int(text[:9]))
+    then, now = _http_date(text), _http_date(headers.get("Date", ""))
+    return then - now if then and now and then > now else None
+
+
+def _http_date(text: str) -> datetime | None:
+    from email.utils import parsedate_to_datetime
+
+    try:
+        return parsedate_to_datetime(text) if text.endswith(" GMT") else None
+    except ValueError:
+        return None
 
 
 def _too_slow() -> ScopError:
@@ -140,7 +149,10 @@ def _explain(error: Exception) -> ScopError:
     reason = getattr(next(iter(error.args), None), "reason", None)
     if isinstance(error, ValueError):
         return Unreachable("The service's address, or its token, is not well formed.")
-    if isinstance(reason, exceptions.ConnectTimeoutError | exceptions.ProxyError):
+    # urllib3 also blames the proxy when the connection drops after the request has gone out.
+    was_dropped = isinstance(getattr(reason, "original_error", None), ConnectionError)
+    never_connected = exceptions.ConnectTimeoutError | exceptions.ProxyError
+    if isinstance(reason, never_connected) and not was_dropped:
         cause = getattr(reason.__cause__, "strerror", None) or type(reason).__name__
         return Unreachable(f"The service could not be reached ({cause}).")
     if re.search("CERTIFICATE_VERIFY_FAILED|WRONG_VERSION_NUMBER|RECORD_LAYER", str(reason)):

@@ -8,12 +8,13 @@ import pytest
 from scop_adapters.ntfy.notifier import NtfyNotifier
 from scop_core import Coach
 from scop_core.testing import check_brick
-from scop_core.testing.checks import AWKWARD_TEXT
-from tests.helpers import DAY, HOUR, MONDAY, facts, fates, make_coach, run_days, wait_for
+from scop_core.testing.adapters import AWKWARD_TEXT
+from tests.helpers import DAY, HOUR, MONDAY, facts, fates, free_port, make_coach, run_days, wait_for
 from tests.service import add_person
 from tests.stand_in import HANG_UP, Status
 
 COACH_TOKEN, BUTTON_TOKEN = "tk_" + "c" * 29, "tk_" + "b" * 29
+TOPICS = {"topic": "a" * 16, "reply_topic": "b" * 16}
 
 
 def labels(message):
@@ -188,11 +189,30 @@ def test_the_next_channel_is_tried_only_after_a_sure_failure(
     stand_in, capsys, answer, status, falls_back
 ):
     stand_in.routes["/"] = answer
-    ntfy = {"server": stand_in.url, "topic": "a" * 16, "reply_topic": "b" * 16}
+    ntfy = TOPICS | {"server": stand_in.url}
     coach = make_coach("09:00", notifiers={"ntfy": ntfy, "console": True})
     run_days(coach, MONDAY, 1)
     assert (fates(coach, MONDAY), bool(capsys.readouterr().out)) == ([status], falls_back)
     assert len(stand_in.requests) == 1
+
+
+@pytest.mark.parametrize(("is_up", "status"), [(True, "unknown"), (False, "undelivered")])
+def test_a_drop_behind_a_proxy_leaves_a_doubt(stand_in, monkeypatch, is_up, status):
+    stand_in.routes["/"] = HANG_UP
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{stand_in.port if is_up else free_port()}")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name)
+    coach = make_coach("09:00", notifiers={"ntfy": TOPICS | {"server": stand_in.url}})
+    run_days(coach, MONDAY, 1)
+    assert (fates(coach, MONDAY), len(stand_in.requests)) == ([status], int(is_up))
+
+
+def test_a_netrc_file_does_not_replace_the_token(stand_in, monkeypatch, tmp_path):
+    (tmp_path / "netrc").write_text("default login ada password hunter2")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    ntfy = TOPICS | {"server": stand_in.url, "token": COACH_TOKEN}
+    run_days(make_coach("09:00", notifiers={"ntfy": ntfy}), MONDAY, 1)
+    assert stand_in.requests[0].headers["Authorization"] == f"Bearer {COACH_TOKEN}"
 
 
 def test_it_passes_the_kit(ntfy):

@@ -21,6 +21,7 @@ LOW_PRIORITY, USUAL_PRIORITY = 2, 3  # low makes no sound
 # All of the cache, each time: an id that the server has forgotten would replay it anyway.
 SINCE = "720h"
 PROBE = "probe"
+NOT_NTFY = "The answer is not ntfy's. Check server."
 
 
 class NeedsToken(Undelivered):
@@ -95,11 +96,11 @@ class NtfyNotifier:
         hear = partial(_hear, shift)
         shift.take_each(self._events(shift, poll=1), hear)  # a stream does not mark its backlog
         shift.caught_up()
-        try:
-            for event in () if shift.is_over else self._events(shift):
+        if shift.is_over:
+            return
+        with suppress(web.Dropped):  # proxies end idle streams: a fault only if the next try fails
+            for event in self._events(shift):
                 hear(event)
-        except web.Dropped:
-            pass  # proxies end idle streams, and it is a fault only if the next try fails
 
     def _events(self, shift: Shift, **query: int) -> Iterator[dict[str, Any]]:
         topics = ",".join(dict.fromkeys(ear.notifier.reply_topic.value for ear in shift.ears))
@@ -113,11 +114,12 @@ class NtfyNotifier:
             web.check(response.status_code, response.headers)
             shift.on_end(response.raw.shutdown)
             rest = b""
-            while not shift.is_over and (chunk := response.raw.read1(1 << 16, True)):
+            read = partial(response.raw.read1, 1 << 16, decode_content=True)
+            while not shift.is_over and (chunk := read()):
                 *lines, rest = (rest + chunk).split(b"\n")
                 yield from map(_event, filter(bytes.strip, lines))
                 if len(rest) > MAX_EVENT_BYTES:
-                    _require_ntfy(None)
+                    raise ScopError(NOT_NTFY)
 
     def _action(self, button: Button) -> dict[str, Any]:
         """Never with `token`: whoever can read a message can read its buttons' headers."""
@@ -140,13 +142,13 @@ def _require_ntfy(event: object) -> dict[str, Any]:
     match event:
         case {"event": str(), "id": str(), "time": int()} if isinstance(event, dict):
             return event
-    raise ScopError("The answer is not ntfy's. Check server.")
+    raise ScopError(NOT_NTFY)
 
 
 def _event(line: bytes) -> dict[str, Any]:
     with suppress(json.JSONDecodeError, UnicodeError, RecursionError):
         return _require_ntfy(json.loads(line))
-    return _require_ntfy(None)
+    raise ScopError(NOT_NTFY)
 
 
 def _hear(shift: Shift, event: dict[str, Any]) -> None:
