@@ -1,9 +1,12 @@
 """Against a real mosquitto."""
 
 import json
+import os
+import resource
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
+from pathlib import Path
 
 import jinja2
 import pytest
@@ -12,7 +15,7 @@ from paho.mqtt import client as mqtt
 from scop_adapters.mqtt.notifier import MqttNotifier
 from scop_core import DIMENSIONS
 from scop_core.testing import check_brick
-from scop_core.testing.checks import AWKWARD_TEXT
+from scop_core.testing.adapters import AWKWARD_TEXT
 from tests.helpers import DAY, HOUR, facts, wait_for
 from tests.service import add_person
 
@@ -131,7 +134,7 @@ def test_a_retained_request_counts_once_and_a_token_is_a_reply(ada, hub):
         "scop/ada/reply", wait_for(lambda: hub.on("/message"))[0]["buttons"][0]["token"], True
     )
     ada("tick")
-    assert 'Took back "done"' in ada("reply", "--undo")
+    assert 'Took back "Done"' in ada("reply", "--undo")
     ada("tick")
     assert ada.json("workouts") == []
 
@@ -155,6 +158,25 @@ def test_with_no_subscriber_or_only_sensors_the_next_channel_has_the_message(
     add_person(scop.home, notifiers=mosquitto.settings(sends=sends) | {"console": True})
     assert "[ada] " in scop("tick")
     assert ("Nothing is subscribed" in scop("status")) == sends
+
+
+@pytest.fixture
+def many_open_files():
+    """As in a home of many people: the next socket's number is beyond what select() takes."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
+        for _ in range(1024):
+            stack.enter_context(Path(os.devnull).open())
+        yield
+
+
+def test_it_works_with_over_a_thousand_files_open(scop, mosquitto, hub, many_open_files):
+    add_person(scop.home, notifiers=mosquitto.settings())
+    scop("tick")
+    assert "Problem" not in scop("status")
+    assert wait_for(lambda: hub.on("/message"))[0]["event_type"] == "reminder"
 
 
 def test_a_login_over_tls(scop, mosquitto):

@@ -1,6 +1,7 @@
 """One connection to the broker, driven by the thread that owns it. It never reconnects by itself,
 because paho would then publish an unconfirmed message a second time."""
 
+import selectors
 import ssl
 import time
 from collections import deque
@@ -37,11 +38,10 @@ class Connection:
             CallbackAPIVersion.VERSION2, name, protocol=mqtt.MQTTv5, manual_ack=True
         )
         client.on_message = lambda _, __, message: self.inbox.append(message)
-        client.on_connect = lambda _, __, ___, code, ____: self._answers.update({CONNECT: code})
-        client.on_publish = lambda _, __, packet, code, ___: self._answers.update({packet: code})
-        client.on_subscribe = lambda _, __, packet, codes, ___: self._answers.update(
-            {packet: max(codes)}
-        )
+        note = self._answers.__setitem__
+        client.on_connect = lambda _, __, ___, code, ____: note(CONNECT, code)
+        client.on_publish = lambda _, __, packet, code, ___: note(packet, code)
+        client.on_subscribe = lambda _, __, packet, codes, ___: note(packet, max(codes))
         self._client = client
 
     def __enter__(self) -> Self:
@@ -56,9 +56,8 @@ class Connection:
         properties = Properties(PacketTypes.CONNECT)
         properties.SessionExpiryInterval = SESSION_SECONDS * self._keeps_session
         properties.MaximumPacketSize = MAX_PACKET_BYTES
-        client.username_pw_set(
-            options.username, options.password.value if options.password else None
-        )
+        password = options.password.value if options.password else None
+        client.username_pw_set(options.username, password)
         if will:
             client.will_set(*will, qos=1, retain=True)
         uses_tls = options.tls or options.ca_file is not None
@@ -67,15 +66,16 @@ class Connection:
                 ca_file = options.ca_file and options.person.resolve(options.ca_file)
                 client.tls_set_context(ssl.create_default_context(cafile=ca_file))
             port = options.port or (8883 if uses_tls else 1883)
-            client.connect(
-                options.host, port, clean_start=not self._keeps_session, properties=properties
-            )
+            starts_afresh = not self._keeps_session
+            client.connect(options.host, port, clean_start=starts_afresh, properties=properties)
         except (OSError, UnicodeError) as error:
             cause = getattr(error, "strerror", None) or type(error).__name__
             raise ScopError(f"The broker could not be reached: {cause}.") from None
-        if (code := self._answer_to(CONNECT)).is_failure:
-            kind = web.Refused if code.value in BAD_LOGIN else ScopError
-            raise kind(f"The broker refused the connection: {code}. Check username and password.")
+        code = self._answer_to(CONNECT)
+        if code.value in BAD_LOGIN:
+            raise web.Refused(f"The broker refused the login: {code}. Check username and password.")
+        if code.is_failure:
+            raise ScopError(f"The broker refused the connection: {code}.")
 
     def subscribe(self, topics: Iterable[str]) -> None:
         """Without what is retained, which would be the same request at every start."""
@@ -95,7 +95,15 @@ class Connection:
         self._client.ack(message.mid, message.qos)
 
     def poll(self, seconds: float) -> None:
-        if self._client.loop(seconds) != mqtt.MQTT_ERR_SUCCESS:
+        """Not with paho's loop, whose select() fails in a home with many databases open."""
+        client = self._client
+        if link := client.socket():
+            is_decrypted = isinstance(link, ssl.SSLSocket) and link.pending() > 0
+            events = selectors.EVENT_READ | selectors.EVENT_WRITE * client.want_write()
+            with selectors.DefaultSelector() as selector:
+                selector.register(link, events)
+                selector.select(0 if is_decrypted else seconds)
+        if client.loop_read() or client.loop_write() or client.loop_misc():
             raise web.Dropped("The broker closed the connection.")
 
     def _answer_to(self, packet: int) -> ReasonCode:

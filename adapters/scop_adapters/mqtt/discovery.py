@@ -9,14 +9,11 @@ from typing import Any
 from scop_core import ANSWERS, DIMENSIONS, LABELS, BrickFailure, Desk, StatusView, TodayView
 
 MAX_STATE_LENGTH = 255
-PERCENT = {"unit_of_measurement": "%", "state_class": "measurement"}
+MEASURED = {"state_class": "measurement"}
+PERCENT = {"unit_of_measurement": "%", **MEASURED}
 SENSORS: dict[str, dict[str, str]] = {
     "risk": {"name": "Risk of no workout", "icon": "mdi:sofa", **PERCENT},
-    "week_workouts": {
-        "name": "Workouts this week",
-        "icon": "mdi:run",
-        "state_class": "measurement",
-    },
+    "week_workouts": {"name": "Workouts this week", "icon": "mdi:run", **MEASURED},
     "week_progress": {"name": "Weekly goal", "icon": "mdi:flag-checkered", **PERCENT},
     "week_reminders": {"name": "Reminders this week", "icon": "mdi:bell"},
     "next_reminder": {"name": "Next reminder", "device_class": "timestamp"},
@@ -62,13 +59,13 @@ def device(person: str, topic: str) -> dict[str, Any]:
         "event_types": ["reminder", "congratulation", "notice"],
     }
     name = device_id(topic)
+    for key, component in components.items():
+        # On each, as Home Assistant ignores a device's QoS, and brokers keep no press at QoS 0.
+        component |= {"qos": 1, "unique_id": f"{name}_{key}"}
     return {
         "device": {"identifiers": [name], "name": f"SCOP {person}", "model": "Sport coach"},
         "origin": {"name": "SCOP", "sw_version": version("scop")},
-        # On each, as Home Assistant ignores a device's, and brokers keep no press at QoS 0.
-        "components": {
-            k: {**v, "qos": 1, "unique_id": f"{name}_{k}"} for k, v in components.items()
-        },
+        "components": components,
     }
 
 
@@ -76,13 +73,12 @@ def state(desk: Desk) -> dict[str, Any]:
     """None shows as unknown."""
     today, status = TodayView(desk.coach, desk.now), StatusView(desk.coach, desk.now)
     problems = [f"problem with the {each.source}" for each in desk.coach.problems(desk.now)]
+    pauses = desk.coach.pauses(today.day, today.day)
     values: dict[str, Any] = dict.fromkeys(SENSORS) | {
         "risk": _percent(today.decision.p0 if today.decision else None),
         "next_reminder": today.next_reminder,
         "plan": today.outlook[:MAX_STATE_LENGTH],
-        "paused_until": max(
-            (p.last for p in desk.coach.pauses(today.day, today.day)), default=None
-        ),
+        "paused_until": max((pause.last for pause in pauses), default=None),
         "health": (desk.coach.why_mute(desk.now) or ", ".join(problems) or "ok")[:MAX_STATE_LENGTH],
     }
     with suppress(BrickFailure):

@@ -48,9 +48,8 @@ class Listening:
         connection.publish(f"{self._topic}/ping", (self._ping or b"").decode())
         if prefix := self._options.discovery_prefix:
             topic = f"{prefix}/device/{discovery.device_id(self._topic)}/config"
-            connection.publish(
-                topic, to_json(discovery.device(self._ear.name, self._topic)), retain=True
-            )
+            device = discovery.device(self._ear.name, self._topic)
+            connection.publish(topic, to_json(device), retain=True)
         connection.publish(status, "online", retain=True)
         try:
             while not self._shift.is_over:
@@ -86,9 +85,7 @@ class Listening:
             payload = b'{"%s": "%s"}' % (b"token" if b"." in payload else b"answer", payload)
         fields = read_order(payload)
         if self._ping and self._was_off_overnight and not _names_its_day(kind, fields):
-            raise ScopError(
-                "It waited at the broker overnight, and has no sent_at to tell its day."
-            )
+            raise ScopError("It waited at the broker overnight, with no sent_at to tell its day.")
         return carry_out(kind, fields, desk)
 
     def _show_state(self) -> None:
@@ -103,6 +100,5 @@ class Listening:
 def _names_its_day(kind: str, fields: dict[str, Any]) -> bool:
     """A pause or a resume is as good from today."""
     has_date = re.match(r"\d{4}-", str(fields.get("start") or fields.get("day")))
-    return kind in ("pause", "resume") or bool(
-        has_date or fields.keys() & {"sent_at", "token", "message"}
-    )
+    implies_one = fields.keys() & {"sent_at", "token", "message"}
+    return kind in ("pause", "resume") or bool(has_date or implies_one)

@@ -46,10 +46,8 @@ class MqttNotifier:
     def __attrs_post_init__(self) -> None:
         if not re.fullmatch(r"[\w.-]+|[0-9a-fA-F:]*::?[0-9a-fA-F:]*:[0-9a-fA-F]*", self.host):
             raise ValueError("host: Write its name or address alone. The port has its own key.")
-        for key, topic in (
-            ("topic", self.topic),
-            ("discovery_prefix", self.discovery_prefix or "-"),
-        ):
+        topics = {"topic": self.topic, "discovery_prefix": self.discovery_prefix or "-"}
+        for key, topic in topics.items():
             if not re.fullmatch(r"[^+#$\0][^+#\0]{0,200}(?<!/)", topic):
                 raise ValueError(f'{key}: Write a topic with no "+", "#" or last "/".')
         if self.password and not self.username:
