@@ -7,7 +7,7 @@ import pytest
 
 from scop_adapters.telegram.notifier import TelegramNotifier
 from scop_core.testing import check_brick
-from scop_core.testing.checks import AWKWARD_TEXT
+from scop_core.testing.adapters import AWKWARD_TEXT
 from tests.helpers import DAY, HOUR, MINUTE, MONDAY, clock, facts, make_coach, run_days, wait_for
 from tests.service import add_person
 from tests.stand_in import HANG_UP
@@ -119,7 +119,7 @@ def test_commands(scop, chat):
     assert "Coaching is on" in chat("/resume")
     assert "to Wednesday 6 January 2027 (break)" in chat("/pause until wednesday")
     assert "Get well soon" in chat("/injured")
-    assert 'Took back "injured"' in chat("/undo")
+    assert 'Took back "Injured"' in chat("/undo")
     assert "Took back the pause" in chat("/undo")
     chat("/log 450 ride friday")
     assert "Took back 450 minutes" in chat("/undo")
@@ -176,6 +176,13 @@ def test_a_webhook_and_a_bad_token_are_explained(scop, telegram, chat):
     add_person(scop.home, notifiers=telegram.settings(token="1:hunter2"))
     output = scop("tick") + scop("status") + scop("doctor", fails=True)
     assert ("Check token" in output, "hunter2" in output) == (True, False)
+
+
+def test_a_group_that_became_a_supergroup_names_its_new_id(scop, telegram):
+    telegram.failures["sendMessage"] = [error(400, "Bad Request", migrate_to_chat_id=-1009)]
+    add_person(scop.home, notifiers=telegram.settings(-100, user_id=11))
+    scop("tick")
+    assert "Set chat_id = -1009" in scop("status")
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ class Bot:
             raise ScopError(f"SCOP cannot hear this bot, as {rival} (409). Give SCOP its own bot.")
         if response.status >= 400:
             kind = web.Refused if response.status in (401, 404) else ScopError
-            raise kind(f"Telegram answered {response.status}. {ADVICE.get(response.status, '')}")
+            raise kind(f"Telegram answered {response.status}. {_advice(response)}")
         return response
 
     def say(self, chat_id: int, text: str, **fields: object) -> None:
@@ -45,7 +45,7 @@ class Bot:
         fields |= {"chat_id": chat_id, "text": text[:MAX_TEXT]}
         fields["link_preview_options"] = {"is_disabled": True}
         response = web.deliver(self._url("sendMessage"), json=fields)
-        web.require_delivery(response, ADVICE.get(response.status, ""), _wait(response))
+        web.require_delivery(response, _advice(response), _wait(response))
         _result(response)
 
     def _url(self, method: str) -> str:
@@ -65,6 +65,13 @@ def _result(response: web.Response) -> Any:
         case {"ok": True, "result": result}:
             return result
     raise ScopError("The answer is not Telegram's. Check server.")
+
+
+def _advice(response: web.Response) -> str:
+    match _body(response):
+        case {"parameters": {"migrate_to_chat_id": int(chat_id)}}:
+            return f"The group has become a supergroup. Set chat_id = {chat_id}."
+    return ADVICE.get(response.status, "")
 
 
 def _wait(response: web.Response) -> timedelta | None:

@@ -50,6 +50,5 @@ def _pause(desk: Desk, words: Sequence[str]) -> Told:
     reasons = [word for word in own if not word.isdecimal()]
     if len(days) > 1 or len(reasons) > 1:
         raise ScopError("Write it like /pause illness 5, or /pause holiday until friday.")
-    return desk.pause(
-        next(iter(reasons), "break"), next(iter(days), None), last=last.strip() or None
-    )
+    reason = reasons[0] if reasons else "break"
+    return desk.pause(reason, days[0] if days else None, last=last.strip() or None)
