@@ -65,14 +65,6 @@ def reports(scratch):
         *side_by_side(*(partial(report, home) for home in homes)),
         "at most 12",
     )
-    for words in (
-        "report --json",
-        "report",
-        "decisions --verify",
-        "what-if utility.price=0.03",
-    ):
-        each = (partial(run, SCOP, "--home", home, *words.split()) for home in homes)
-        show(f"scop {words}, 10 years / 1", *side_by_side(*each, rounds=3), "")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Measures the figures of docs/figures.md, each side by side with its yardstick.
 
-Usage: python tests/benchmarks/run.py PEER_PYTHON, where that Python has `particles` installed.
+Usage: python -m tests.benchmarks.run PEER_PYTHON, where that Python has `particles` installed.
 """
 
 import json
@@ -178,10 +178,10 @@ def mornings(scratch):
     print(f"{'Database after 10 coached years':<52}{megabytes / 10:9.2f} MB a year  at most 3")
 
 
-def run(*command):
+def run(*command, check=True):
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    quiet = {"stdout": subprocess.DEVNULL, "check": True, "env": environment}
-    return timed(lambda: subprocess.run(command, **quiet))
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return timed(lambda: subprocess.run(command, check=check, env=environment, **quiet))
 
 
 def commands(scratch):
@@ -189,19 +189,8 @@ def commands(scratch):
     yardstick = partial(run, sys.executable, "-c", "import numpy, sqlite_utils")
     for days in (30, 3650):
         home = make_home(scratch / f"commands{days}", days, today)
-        for words in (
-            "today",
-            "status",
-            "tick",
-            "workouts",
-            "decisions",
-            "decisions --json",
-            "backtest --json",
-        ):
-            command = partial(run, SCOP, "--home", home, *words.split())
-            times = side_by_side(command, yardstick, rounds=3 if "--json" in words else 21)
-            target = "at most 2" if words == "today" else ""
-            show(f"scop {words}, {days} days / importing libraries", *times, target)
+        times = side_by_side(partial(run, SCOP, "--home", home, "today"), yardstick, rounds=21)
+        show(f"scop today, {days} days / importing libraries", *times, "at most 2")
 
 
 def memory():

@@ -4,7 +4,6 @@ Usage: python -m tests.benchmarks.serving. It needs ntfy, and takes about five m
 """
 
 import tempfile
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -13,7 +12,7 @@ from time import perf_counter, sleep
 import psutil
 
 from scop_core import Coach
-from tests.benchmarks.run import DAY, SCOP, live, run, show, side_by_side, timed
+from tests.benchmarks.run import SCOP, run, show, side_by_side
 from tests.helpers import wait_for
 from tests.servers import Ntfy
 from tests.service import Service
@@ -69,49 +68,6 @@ def morning_by_tick(scratch, ntfy, people):
     return run(SCOP, "--home", household(scratch, ntfy, people).home, "tick")
 
 
-def with_history(scratch, ntfy, days):
-    service = household(scratch, ntfy, 1)
-    settings = service.home / "p0/settings.toml"
-    usual = settings.read_text()
-    settings.write_text(usual.partition("notifiers")[0])
-    with Coach.open(service.home / "p0") as coach:
-        live(coach, datetime.now(UTC) - (days + 1) * DAY, days)
-    settings.write_text(usual)
-    return service
-
-
-def requests_and_upkeep(scratch, ntfy):
-    services = [with_history(scratch, ntfy, days) for days in (3650, 365)]
-    tokens = [service.command("token").strip() for service in services]
-    for service in services:
-        service.start()
-        wait_for(lambda: service.port)  # noqa: B023
-    sleep(3)
-    lengths = iter(range(1, 3000))
-    for path in ("today", "status", "health", "workout", "pause"):
-
-        def call(service, token, path=path):
-            number = next(lengths)
-            body = {"workout": {"minutes": 20 + number}, "pause": {"days": number}}.get(path)
-            return timed(lambda: service.api(path, token, body).raise_for_status())
-
-        times = side_by_side(*map(partial, [call] * 2, services, tokens), rounds=41)
-        show(f"/api/{path}, 10 years / 1", *times, "")
-    for words in ("doctor", "backup", "export"):
-
-        def command(service, words=words):
-            place = [] if words == "doctor" else [tempfile.mkdtemp(dir=scratch)]
-            return run(SCOP, "--home", service.home, words, *place)
-
-        show(
-            f"scop {words}, 10 years / 1",
-            *side_by_side(*map(partial, [command] * 2, services), rounds=3),
-            "",
-        )
-    for service in services:
-        service.stop()
-
-
 def reply_delay(scratch, ntfy):
     """From the button's request until another process can read the reply."""
     service, delays = household(scratch, ntfy, 10), []
@@ -141,7 +97,6 @@ def main():
                 "at most 12",
             )
         reply_delay(scratch, ntfy)
-        requests_and_upkeep(scratch, ntfy)
 
 
 if __name__ == "__main__":

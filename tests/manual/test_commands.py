@@ -40,6 +40,10 @@ LESS_WORK = {
 TYPED = {"init": "ada\n\n\n\n\n\nnone\n", "garmin": "ada@example.org\nhunter2\n123456\n"}
 
 
+def scop_lines(page):
+    return [each.removeprefix("scop ") for each in LINES[page] if each.startswith("scop ")]
+
+
 @pytest.fixture
 def files(tmp_path, monkeypatch):
     """Those that the examples name."""
@@ -71,20 +75,17 @@ def live_half_a_year(scop):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "page", [k for k, v in LINES.items() if any(x.startswith("scop ") for x in v)]
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if scop_lines(page)])
 def test_each_scop_command_runs(page, scop, files, garmin):  # noqa: F811
     if page == "sources":
         open_coach(scop.home / "ada").close()
     elif page != "README":
         live_half_a_year(scop)
-    for line in (each.removeprefix("scop ") for each in LINES[page] if each.startswith("scop ")):
+    for line in scop_lines(page):
         line = line.replace("/mnt/", "").replace("20270131T030000", f"{scop.now:%Y%m%dT%H%M%S}")
         more = next((words for start, words in LESS_WORK.items() if line.startswith(start)), "")
-        assert (
-            scop(*shlex.split(f"{line} {more}"), typed=TYPED.get(line.split()[0])) or line == "run"
-        )
+        words = shlex.split(f"{line} {more}")
+        assert scop(*words, typed=TYPED.get(words[0])) or line == "run"
 
 
 @pytest.mark.slow
