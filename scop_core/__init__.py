@@ -19,7 +19,7 @@ from scop_core.bricks import (
     Utility,
     Wording,
 )
-from scop_core.channels import Button, Letter, Listening, Notifier, trial_letter
+from scop_core.channels import Button, Letter, Listening, Notifier
 from scop_core.coach import Coach
 from scop_core.day import Day, Sight, Today
 from scop_core.decision import Decision, Limit
@@ -229,7 +229,6 @@ __all__ = [
     "require_extra",
     "suggest",
     "to_json",
-    "trial_letter",
     "web",
     "write_private",
 ]

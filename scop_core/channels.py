@@ -1,7 +1,6 @@
 """The contracts of what carries messages to the person, and their replies back."""
 
-from datetime import datetime
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 import attrs
 
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Button:
-    answer: Answer | Wish
+    answer: Answer | Wish | Literal["test"]
     label: str  # in the person's language
     token: str = attrs.field(repr=False)  # for `Desk.press`; at most 64 bytes of ASCII
 
@@ -23,11 +22,6 @@ class Letter(Message):
     """A message as one notifier is given it."""
 
     buttons: tuple[Button, ...] = ()
-
-
-def trial_letter(now: datetime) -> Letter:
-    text = "This is a test from SCOP. Reminders will arrive like this."
-    return Letter(0, now.date(), "notice", "unknown", now, "neutral", text)
 
 
 class Notifier(Protocol):

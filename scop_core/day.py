@@ -1,7 +1,7 @@
 """What bricks see: a finished day, and the day in progress."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
@@ -11,7 +11,7 @@ from scop_core.belief import Belief
 from scop_core.decision import Decision
 from scop_core.records import Context, Message, PauseReason, Reply, Span
 from scop_core.settings.model import Settings
-from scop_core.timetable import WEEKDAYS, DayTimes, Weekday
+from scop_core.timetable import WEEKDAYS, DayTimes, Weekday, minute_of
 from scop_core.workout import Workout
 
 if TYPE_CHECKING:
@@ -141,6 +141,15 @@ class Today:
     @property
     def times(self) -> DayTimes:
         return self.settings.timetable.times(self.date)
+
+    @property
+    def clock(self) -> time:
+        """What the person's clock shows. `now` is in UTC."""
+        return self.now.astimezone(self.settings.timezone).time()
+
+    def at(self, clock: time) -> datetime:
+        """When their clock shows this time, during this day of theirs."""
+        return self.settings.timetable.at(self.date, minute_of(clock))
 
     @property
     def yesterday(self) -> Day:

@@ -9,7 +9,7 @@ import attrs
 from scop_core.coach import Coach
 from scop_core.errors import ScopError
 from scop_core.lengths import parse_minutes
-from scop_core.letters import LABELS
+from scop_core.letters import BUTTONS_WORK, LABELS
 from scop_core.phrases import PLAN_STANDS, clock_time, day_name, pause_text, workout_text
 from scop_core.records import PAUSE_REASONS, Pause, Reply
 from scop_core.replies import DONE_MINUTES, MAX_PAUSE_DAYS
@@ -20,6 +20,7 @@ from scop_core.when import parse_day, parse_when
 from scop_core.workout import Workout
 
 PAUSE_DAYS = 7
+PLANNED_PAUSES = ("break", "holiday")  # for which a weekday is the next such, and not the last
 
 _WHEN = re.compile(rf"at|last|today|yesterday|{'|'.join(WEEKDAYS)}|\d{{4}}-\d\d-\d\d.*", re.I)
 
@@ -120,6 +121,8 @@ class Desk:
         return Told(took_back(self.coach.undo_last(self.now, kind)))
 
     def press(self, token: str) -> Told:
+        if self.coach.confirm_trial(token, self.now):
+            return Told(BUTTONS_WORK)
         reply = self.coach.press(token, self.now, said_at=self.said_at)
         return Told(self._effect(reply), reply)
 
@@ -134,9 +137,12 @@ class Desk:
             raise ScopError(f"A pause lasts from 1 to {MAX_PAUSE_DAYS} days.")
         if days and last:
             raise ScopError("Give the number of days, or the last day, not both.")
-        start, is_injury = self.day(first), one_of(reason, PAUSE_REASONS) == "injury"
-        days = days or (self.coach.settings.injury_days if is_injury else PAUSE_DAYS)
+        reason = one_of(reason, PAUSE_REASONS)
+        start = self.day(first, ahead=reason in PLANNED_PAUSES)
+        days = days or (self.coach.settings.injury_days if reason == "injury" else PAUSE_DAYS)
         end = self.day(last, ahead=True) if last else start + (days - 1) * DAY
+        if last and end < start and last.strip().lower()[:3] in (each[:3] for each in WEEKDAYS):
+            end = parse_day(last, start, ahead=True)
         pause = self.coach.pause(start, end, self.now, reason)
         return Told(f"Paused {pause_text(pause)}.", pause)
 
@@ -176,7 +182,11 @@ class Desk:
             case "pause":
                 return self._paused(reply)
             case "resume":
-                return f"Coaching is on from {day}.{self.if_silent_today()}"
+                coming = (
+                    f"\nThe pause {pause_text(each)} stands. `scop pause --undo` cancels the last."
+                    for each in self.coach.pauses(reply.day)
+                )
+                return f"Coaching is on from {day}.{self.if_silent_today()}{''.join(coming)}"
             case "later":
                 return self._when_again(reply)
 

@@ -10,7 +10,6 @@ from typing import Literal
 import attrs
 
 from scop_core import clock
-from scop_core.channels import trial_letter
 from scop_core.clashes import clashes
 from scop_core.coach import Coach
 from scop_core.coach.asking import BRICK_FAILED
@@ -169,7 +168,7 @@ class _Examination:
             if probe and (its_time := probe()):
                 self._skews[label] = clock.utc_now() - its_time
             if sends:
-                notifier.send(trial_letter(self._now))
+                notifier.send(self._coach.trial_letter(notifier, self._now))
         except PLUGIN_ERRORS as error:
             return Finding(label, "fault", self._clean(describe(error)), fix)
         if sends:

@@ -2,12 +2,16 @@
 
 import difflib
 import re
+import sys
 from collections.abc import Iterable
 from datetime import timedelta
+from pathlib import Path
+from traceback import walk_tb
 from types import TracebackType
 
 # A plugin that calls sys.exit() must not take the service with it.
 PLUGIN_ERRORS = (Exception, SystemExit)
+HOST_PACKAGES = ("scop_core", "pluggy", *sys.stdlib_module_names)
 
 
 class ScopError(ValueError):
@@ -62,7 +66,18 @@ class Blame:
 def describe(error: BaseException) -> str:
     if isinstance(error, ScopError | Undelivered):
         return str(error)
-    return f"{type(error).__name__}: {error}"
+    return f"{type(error).__name__}: {error}{_place(error)}"
+
+
+def _place(error: BaseException) -> str:
+    """The last line that ran in the plugin which the core called."""
+    frames = [
+        (frame.f_globals.get("__name__", "").partition(".")[0], frame.f_code.co_filename, line)
+        for frame, line in walk_tb(error.__traceback__)
+    ]
+    plugin = next((package for package, _, _ in frames if package not in HOST_PACKAGES), None)
+    own = [f" ({Path(file).name}, line {line})" for each, file, line in frames if each == plugin]
+    return own[-1] if own else ""
 
 
 def redact(text: str, secrets: Iterable[str] = ()) -> str:

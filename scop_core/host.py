@@ -79,6 +79,8 @@ class Host:
             # check_pending() finds these too, but cannot suggest the right name.
             for hook in set(self.hooks_of(name)) - set(self.hooks):
                 raise ScopError(f'There is no hook "{hook}". {suggest(hook, self.hooks)}')
+            if hasattr(plugin, "register_bricks") and "register_bricks" not in self.hooks_of(name):
+                raise ScopError("Put @hookimpl above register_bricks.")
             registry = Registry(name)
             self._only(plugin, "register_bricks")(register=registry)
             self.offers += registry.offers

@@ -10,7 +10,7 @@ import attrs
 
 from scop_core.channels import Button, Letter, Notifier
 from scop_core.errors import ScopError
-from scop_core.records import FOLLOW_UP, Answer, Message, Notice, Reply, Wish
+from scop_core.records import FOLLOW_UP, TRIAL_HEARD, Answer, Message, Notice, Reply, Wish
 from scop_core.reporter import Reporter, notice_key
 from scop_core.store import Store
 
@@ -27,6 +27,8 @@ WHY_NOT = "Fine, nothing more today. Anything that the coach should know?"
 # A notice may speak of an injury or a watch, so strangers are shown one of these in its place.
 DISCREET_QUESTION = Notice("discreet_question", "", "The coach is holding back. Shall it go on?")
 DISCREET_NEWS = Notice("discreet_news", "", "The coach has news for you. `scop status` shows it.")
+TRIAL = "This is a test from SCOP. Reminders will arrive like this."
+BUTTONS_WORK = "Your buttons work: the coach heard you."
 
 _TOKEN = re.compile(r"([0-9]{1,15})\.[A-Za-z0-9_-]{24}")
 
@@ -38,8 +40,7 @@ class Letters:
 
     def write(self, message: Message, notifier: Notifier, now: datetime) -> Letter:
         fields = attrs.asdict(message, recurse=False)
-        is_telling = message.kind == "notice" and not message.is_follow_up
-        if is_telling and getattr(notifier, "is_discreet", False):
+        if message.is_news and getattr(notifier, "is_discreet", False):
             stand_in = DISCREET_QUESTION if message.answers else DISCREET_NEWS
             fields |= {"text": self._reporter.translate(stand_in, now), "key": None}
         buttons = (
@@ -47,6 +48,16 @@ class Letters:
             for answer in message.offers[: _room_on(notifier)]
         )
         return Letter(**fields, buttons=tuple(buttons))
+
+    def trial(self, notifier: Notifier, now: datetime) -> Letter:
+        """It is not stored. Its one button is answered with BUTTONS_WORK."""
+        buttons = (Button("test", "Try a button", self._trial_token),)[: _room_on(notifier)]
+        return Letter(0, now.date(), "notice", "unknown", now, "neutral", TRIAL, buttons=buttons)
+
+    def confirm_trial(self, token: str, now: datetime) -> bool:
+        if is_trial := hmac.compare_digest(token.encode(), self._trial_token.encode()):
+            self._reporter.notice(Notice(TRIAL_HEARD, f"{now:%F %H}", BUTTONS_WORK), now)
+        return is_trial
 
     def read(self, token: str) -> tuple[Message, Answer | Wish]:
         match = _TOKEN.fullmatch(token)
@@ -84,9 +95,15 @@ class Letters:
 
     def _token(self, message: Message, answer: str) -> str:
         """It hides its answer. `due` tells apart messages that share an id after a restore."""
-        signed = f"{message.id} {message.due.isoformat()} {answer}".encode()
-        digest = hmac.digest(self._store.db.button_key, signed, "sha256")
-        return f"{message.id}.{base64.urlsafe_b64encode(digest[:18]).decode()}"
+        return self._signed(message.id, f"{message.due.isoformat()} {answer}")
+
+    @property
+    def _trial_token(self) -> str:
+        return self._signed(0, "test")
+
+    def _signed(self, number: int, meaning: str) -> str:
+        digest = hmac.digest(self._store.db.button_key, f"{number} {meaning}".encode(), "sha256")
+        return f"{number}.{base64.urlsafe_b64encode(digest[:18]).decode()}"
 
 
 def _room_on(notifier: Notifier) -> int:

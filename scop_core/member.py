@@ -12,8 +12,10 @@ from scop_core.coach import Coach
 from scop_core.errors import ScopError, StoreFailure, describe, redact
 from scop_core.home import DATABASE_FILE, HEARTBEAT_FILE, SETTINGS_FILE, mark, write_private
 from scop_core.host import Host
+from scop_core.phrases import clock_time
 from scop_core.records import Message
 from scop_core.settings.setup import Setup, read_toml, set_up
+from scop_core.views.today import TodayView
 
 log = logging.getLogger("scop")
 
@@ -95,6 +97,9 @@ class Member:
                 catch_up(self.folder.name, coach.settings.refresh_seconds)
             sent = coach.tick(clock.utc_now(), clock=clock.utc_now)
             now, url = clock.utc_now(), coach.settings.heartbeat_url
+            if (is_first or has_work) and (due := TodayView(coach, now).next_reminder):
+                time = clock_time(due, coach.settings.timezone)
+                log.info("%s: The next reminder is due at %s.", self.folder.name, time)
             mark(self.folder / HEARTBEAT_FILE, now)
             if url and self._caller.is_due and not coach.why_mute(now):
                 self._caller.call(url)

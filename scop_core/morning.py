@@ -66,9 +66,8 @@ def _explain(morning: Morning, proposal: Proposal, dose: int) -> str:
     risk = f"Left alone, the risk that you do not train is {morning.forecast.p0:.0%}."
     drawn = count(dose, "reminder") if dose else "silence"
     if proposal.propensity[dose] < 1:
-        return (
-            f"{risk} The coach drew {drawn}, which had a chance of {proposal.propensity[dose]:.0%}."
-        )
+        chance = proposal.propensity[dose]
+        return f"{risk} The coach drew {drawn}, as it does on {chance:.0%} of such days."
     binding = [cap.reason for cap in morning.room.caps.values() if cap.dose == dose]
     limit = f", and no more because {binding[0]}" if binding else ""
     return f"{risk} The coach chose {drawn}{limit}."

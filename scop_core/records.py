@@ -22,6 +22,7 @@ ANSWERS: tuple[Answer, ...] = get_args(Answer)
 PAUSE_REASONS: tuple[PauseReason, ...] = get_args(PauseReason)
 
 FOLLOW_UP = "follow_up"  # the topic of a notice with the answers that had no room on a reminder
+TRIAL_HEARD = "buttons_work"  # and of the one that answers a test message's button
 UNTIMED = timedelta(hours=20)  # a slot this long is a workout planned for any time of its day
 
 
@@ -104,6 +105,12 @@ class Message:
     @property
     def is_follow_up(self) -> bool:
         return (self.key or "").startswith(f"{FOLLOW_UP} ")
+
+    @property
+    def is_news(self) -> bool:
+        """A notice that may hold personal facts."""
+        topic = (self.key or "").partition(" ")[0]
+        return self.kind == "notice" and topic not in (FOLLOW_UP, TRIAL_HEARD)
 
     @property
     def is_out(self) -> bool:

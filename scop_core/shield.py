@@ -39,6 +39,8 @@ class Cap:
             raise ValueError(f"{self.ceiling!r} is not a tone")
         if not (isinstance(self.reason, str) and self.reason):
             raise ValueError("a cap needs a reason")
+        if isinstance(self.blocked, Span):
+            raise ValueError("blocked is a tuple of Spans, so write (span,)")
         if self.blocked and not all(
             getattr(edge, "tzinfo", None) for span in self.blocked for edge in span
         ):

@@ -100,6 +100,18 @@ def check(status: int, headers: Mapping[str, str]) -> None:
         raise ScopError(f"The service answered {status}.")
 
 
+def post(
+    url: str,
+    *,
+    json: object = None,
+    data: str | bytes | Mapping[str, str] | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> Response:
+    """Send a message, and raise just what a notifier should."""
+    require_delivery(response := deliver(url, json=json, data=data, headers=headers or {}))
+    return response
+
+
 def deliver(url: str, **options: Any) -> Response:
     """POST a message. The answer may still be a refusal: see `require_delivery`."""
     try:

@@ -38,10 +38,10 @@ def _channel(text: str) -> str | list[str] | None:
 # key: the question, its default, and what an answer means
 QUESTIONS: dict[str, tuple[str, str, Callable[[str], Any]]] = {
     "language": ("Language of the messages (en, fr)", "en", str),
-    "window": ("Hours in which the coach may write", DEFAULT_HOURS, str),
+    "window": ("Window of hours in which the coach may write", DEFAULT_HOURS, str),
     "rest_days": ("Rest days, or none", "sunday", _words),
     "weekly_goal": ("Workouts a week after which it leaves you alone, or none", "none", _goal),
-    "urls": ("Send to: ntfy (a phone app), an Apprise URL, or none to print", "ntfy", _channel),
+    "urls": ("Send to: ntfy (its server comes next), an Apprise URL, or none", "ntfy", _channel),
 }
 
 

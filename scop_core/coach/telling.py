@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from scop_core.channels import Letter, Notifier
 from scop_core.coach.parts import DayLike, Parts
 from scop_core.errors import ScopError
 from scop_core.records import Notice, Pause, Reply, as_utc
@@ -92,6 +93,15 @@ class Telling(Parts):
             if answer == "skip":
                 self._letters.follow_up(reply, message, self.setup.senders, now)
             return reply
+
+    def trial_letter(self, notifier: Notifier, now: datetime) -> Letter:
+        """A test message for the caller to send."""
+        return self._letters.trial(notifier, now)
+
+    def confirm_trial(self, token: str, now: datetime) -> bool:
+        """Whether the token is a test message's. If so, a notice says that it was heard."""
+        with self._transaction():
+            return self._letters.confirm_trial(token, as_utc(now))
 
     def is_new(self, receipt: str, now: datetime) -> bool:
         """True once for each receipt. Ask it `at_one_moment` with what the receipt is for."""

@@ -72,7 +72,7 @@ class Settings:
         if workout.duplicate_of:
             return f"it repeats {workout.duplicate_of}"
         if workout.minutes < self.min_minutes and workout.source != "reply":
-            return "it is under min_minutes"
+            return f"it is under your min_minutes of {self.min_minutes}"
         # Of a sport that nobody named, or of several, it is kinder to assume one that counts.
         if workout.sport not in self.sports and workout.activity not in ("other", MULTISPORT):
             return f"{workout.sport} is not among your sports"

@@ -41,6 +41,7 @@ class Statements:
             f"""select kind from (
                 select 'workout' as kind, recorded_at from workouts
                     where source in {BY_HAND} and removed_at is null and deleted_at is null
+                union all select 'workout', at from marks where name = 'last delete'
                 union all select iif(answer = 'resume', answer, 'reply'), recorded_at from replies
                     where removed_at is null
                 union all select 'pause', recorded_at from pauses

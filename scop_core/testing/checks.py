@@ -2,30 +2,30 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from datetime import UTC, datetime
+from datetime import date
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import attrs
 
-from scop_core.bricks import Morning, Schedule
-from scop_core.channels import Letter, Notifier
+from scop_core.bricks import Morning, Schedule, ToneModel
 from scop_core.coach import Coach
 from scop_core.day import Today
+from scop_core.dice import Dice
 from scop_core.errors import BrickFailure
 from scop_core.learning import Learning
 from scop_core.morning import decide
 from scop_core.registry import SINGLE_KINDS
 from scop_core.settings.choices import GROUPS
 from scop_core.settings.values import one_of
-from scop_core.sources import Request, Sync, Tracker
+from scop_core.shield import Cap
 from scop_core.store import codec
 from scop_core.testing import life
-from scop_core.testing.frequencies import check_draws, is_plausible
+from scop_core.testing.adapters import check_notifier, check_tracker
+from scop_core.testing.frequencies import DRAWS, check_draws, is_plausible
+from scop_core.testing.life import require, require_no_problem
 from scop_core.timetable import DAY, MINUTE
-
-AWKWARD_TEXT = 'Test from the SCOP kit: <b>5 km</b> & "café" ✓\n{braces} %s'
 
 
 def check_brick(kind: str, cls: type, /, **options: Any) -> None:
@@ -37,51 +37,48 @@ def check_brick(kind: str, cls: type, /, **options: Any) -> None:
     kind = one_of(kind, (*SINGLE_KINDS, *GROUPS.values()))
     try:
         with life.coach_with(kind, cls, options) as coach:
-            _require_no_problem(coach)
+            require_no_problem(coach)
             if kind == "notifier":
-                _check_notifier(*coach.setup.notifiers.values())
+                check_notifier(*coach.setup.notifiers.values())
             elif kind == "tracker":
-                _check_tracker(coach, *coach.setup.trackers.values())
+                check_tracker(coach, *coach.setup.trackers.values())
             else:
                 _check_in_use(kind, coach, partial(life.coach_with, kind, cls, options))
     except BrickFailure as failure:
         raise AssertionError(str(failure)) from failure
 
 
-def _require(condition: object, mistake: str) -> None:
-    if not condition:
-        raise AssertionError(mistake)
-
-
-def _require_no_problem(coach: Coach) -> None:
-    causes = life.faults(coach)
-    _require(not causes, "\n".join(causes))
-
-
 def _check_in_use(
     kind: str, coach: Coach, fresh_coach: Callable[[], AbstractContextManager[Coach]]
 ) -> None:
     mornings = life.live(coach)
-    _require_no_problem(coach)
+    require_no_problem(coach)
     _check_states(coach)
     with fresh_coach() as twin:
         life.live(twin)
-        _require(
+        require(
             (twin.decisions(), twin.messages()) == (coach.decisions(), coach.messages()),
             "The same life went two ways. Take chance from `dice`, and time from `today.now`.",
         )
     bricks = coach.setup.bricks
     for today in mornings:
-        _require(
+        require(
             decide(bricks, today)[1] == decide(bricks, today)[1],
             "The same morning gave two decisions. Keep what the brick learns in its state.",
         )
     if kind in ("policy", "timing", "tone"):
         for morning in _open_mornings(coach, mornings):
             _check_probabilities(kind, coach, morning)
+    if kind == "shield":
+        _check_caps([bricks.shield[life.NAME].limit(today) for today in mornings])
     if kind == "wording":
         texts = [m.text for m in coach.messages() if m.text and m.kind != "notice"]
-        _require(all(a != b for a, b in pairwise(texts)), "Two messages in a row had one text.")
+        require(all(a != b for a, b in pairwise(texts)), "Two messages in a row had one text.")
+
+
+def _check_caps(caps: list[Cap | None]) -> None:
+    for start, end in (span for cap in caps if cap for span in cap.blocked):
+        require(start <= end, f"A blocked span ends at {end}, before it starts.")
 
 
 def _check_states(coach: Coach) -> None:
@@ -91,14 +88,14 @@ def _check_states(coach: Coach) -> None:
         saved = {label: codec.encode(state) for label, state in states.items()}
         updated = learning.observe(states, day)
         for label, state in states.items():
-            _require(codec.encode(state) == saved[label], f"The {label} changed its old state.")
+            require(codec.encode(state) == saved[label], f"The {label} changed its old state.")
             try:
                 restored = learning.observe({label: codec.decode(saved[label], type(state))}, day)
             except Exception as error:
                 raise AssertionError(
                     f"The state of the {label} cannot be restored: {error}"
                 ) from error
-            _require(
+            require(
                 codec.encode(restored[label]) == codec.encode(updated[label]),
                 f"The {label} learns differently from a saved state. Make the state an attrs "
                 "record with typed fields, and keep nothing on the brick itself.",
@@ -123,48 +120,33 @@ def _check_probabilities(kind: str, coach: Coach, morning: Morning) -> None:
     for dose in range(1, min(room.max_dose, 2) + 1):
         if kind == "tone":
             minutes = (int(room.minutes[0]), int(room.minutes[-1]))[:dose]
-            check_draws(partial(bricks.tone.draw, morning, minutes))
+            _check_tones(bricks.tone, morning, minutes)
         elif kind == "timing":
             _check_schedule(morning.schedule, morning, dose)
         elif proposal.schedule and proposal.propensity.get(dose):
             _check_schedule(proposal.schedule, morning, dose)
 
 
+def _check_tones(model: ToneModel, morning: Morning, minutes: tuple[int, ...]) -> None:
+    draw, ask = partial(model.draw, morning, minutes), getattr(model, "probability", None)
+    counts = check_draws(draw, ask and partial(ask, morning, minutes))
+    for tone, chance in draw(Dice(0, date.min, "check")).first_chances.items():
+        hits = sum(number for tones, number in counts.items() if tones[0] == tone)
+        require(
+            is_plausible(hits, chance),
+            f"first_chances gives {chance:.3g} for {tone}, drawn {hits} times in {DRAWS}.",
+        )
+
+
 def _check_schedule(schedule: Schedule, morning: Morning, dose: int) -> None:
-    counts = check_draws(partial(schedule.draw, dose))
+    counts = check_draws(partial(schedule.draw, dose), getattr(schedule, "probability", None))
     for plan in counts:
-        _require(len(plan) == dose and morning.room.allows(plan), f"The shield forbids {plan}.")
+        require(len(plan) == dose and morning.room.allows(plan), f"The shield forbids {plan}.")
     starts = morning.today.times.hour_starts.tolist()
     hours = pairwise((*starts, len(morning.room.open)))
     for (start, end), chance in zip(hours, schedule.hourly({dose: 1.0}), strict=True):
         hits = sum(n for plan, n in counts.items() if any(start <= each < end for each in plan))
-        _require(
+        require(
             is_plausible(hits, float(chance)),
             f"hourly() gives {chance:.3g} for the hour from minute {start}, drawn {hits} times.",
         )
-
-
-def _check_tracker(coach: Coach, tracker: Tracker) -> None:
-    now = datetime.now(UTC)
-    _require(isinstance(tracker.fetch(Request(now)), Sync), "fetch() must return a Sync.")
-    coach.plan(now)
-    stored = coach.workouts()
-    coach.plan(now + DAY)
-    _require_no_problem(coach)
-    _require(
-        coach.workouts() == stored,
-        "A second fetch changed the workouts. Give each the same source_id every time.",
-    )
-
-
-def _check_notifier(notifier: Notifier) -> None:
-    _require(
-        isinstance(getattr(notifier, "takes_replies", None), bool),
-        "A notifier needs `takes_replies`, True or False.",
-    )
-    now = datetime.now(UTC)
-    message = Letter(1, now.date(), "reminder", "unknown", now, "neutral", AWKWARD_TEXT)
-    send: Callable[[Letter], object] = notifier.send
-    _require(
-        send(message) is None, "send() returns nothing. To report a failure, raise Undelivered."
-    )

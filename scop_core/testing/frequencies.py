@@ -22,8 +22,10 @@ def is_plausible(hits: int, chance: float) -> bool:
     return surprise < SURPRISE_LIMIT
 
 
-def check_draws(draw: Callable[[Dice], Draw[Any]]) -> Counter[tuple[Any, ...]]:
-    """Returns how often each outcome came up."""
+def check_draws(
+    draw: Callable[[Dice], Draw[Any]], ask: Callable[[Any], float] | None = None
+) -> Counter[tuple[Any, ...]]:
+    """Returns how often each outcome came up. `ask` is the brick's own `probability`."""
     counts: Counter[tuple[Any, ...]] = Counter()
     reported: dict[tuple[Any, ...], float] = {}
     for seed in range(DRAWS):
@@ -46,4 +48,7 @@ def check_draws(draw: Callable[[Dice], Draw[Any]]) -> Counter[tuple[Any, ...]]:
             f"The reported probabilities of the outcomes drawn sum to {total:.3g}, "
             f"and should be near {expected:.3g}."
         )
+    for outcome, chance in reported.items():
+        if ask and not math.isclose(ask(outcome), chance, rel_tol=1e-4):
+            raise AssertionError(f"probability() and draw() disagree on the chance of {outcome}.")
     return counts

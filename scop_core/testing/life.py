@@ -76,6 +76,15 @@ def faults(coach: Coach) -> list[str]:
     ]
 
 
+def require(condition: object, mistake: str) -> None:
+    if not condition:
+        raise AssertionError(mistake)
+
+
+def require_no_problem(coach: Coach) -> None:
+    require(not (causes := faults(coach)), "\n".join(causes))
+
+
 def live(coach: Coach) -> list[Today]:
     """What the bricks saw on each morning, up to the first fault."""
     timetable, mornings = coach.settings.timetable, []
@@ -95,7 +104,7 @@ def live(coach: Coach) -> list[Today]:
         mornings.append(coach.today(now))
         _tick_between(coach, now, evening, answer=ANSWERS[offset % 5] if offset % 4 == 0 else None)
         if offset % 3 == 1 and offset not in ILL:
-            coach.log_workout(evening, 45, "run", now=evening)
+            coach.log_workout(evening, 45, "run", heart_rate=120 + 2 * offset, now=evening)
         _tick_between(coach, evening, timetable.at(day, 22 * 60), answer=None)
     return mornings
 

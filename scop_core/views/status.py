@@ -50,7 +50,7 @@ class StatusView:
         """The recent, unanswered ones in full, as a discreet channel only says there is news."""
         days = (*self.today.past, self.today.day)
         messages = (each for day in days for each in day.messages)
-        told = (m for m in messages if m.kind == "notice" and m.is_out and not m.is_follow_up)
+        told = (m for m in messages if m.is_news and m.is_out)
         replies = [each for day in days for each in day.replies]
         return [
             notice

@@ -10,10 +10,13 @@ import attrs
 import click
 
 from scop_core.coach import Coach
+from scop_core.day import Day
 from scop_core.decision import Decision
 from scop_core.errors import BrickFailure
-from scop_core.phrases import PLAN_STANDS, clock_time, day_name
+from scop_core.letters import LABELS
+from scop_core.phrases import PLAN_STANDS, clock_time, day_name, listed
 from scop_core.records import Message
+from scop_core.settings.choices import PERSONAL_RULES
 from scop_core.shield import Room
 from scop_core.store.codec import plain
 from scop_core.views.health import Health
@@ -65,13 +68,31 @@ class TodayView:
                     return PLAN_STANDS
         return self.reason
 
+    @cached_property
+    def so_far(self) -> Day:
+        return self.coach.days(self.day, self.day)[0]
+
+    @cached_property
+    def coming(self) -> list[datetime]:
+        """The reminders' times, as things stand."""
+        planned = (m for m in self.messages if m.kind == "reminder" and m.status == "planned")
+        return [m.due for m in planned if self.coach.fate_of(m, self.now)[0] == "planned"]
+
     @property
     def next_reminder(self) -> datetime | None:
-        """As things stand."""
-        coming = (m for m in self.messages if m.kind == "reminder" and m.status == "planned")
-        return next(
-            (m.due for m in coming if self.coach.fate_of(m, self.now)[0] == "planned"), None
-        )
+        return next(iter(self.coming), None)
+
+    @property
+    def headline(self) -> str:
+        if self.so_far.trained:
+            return "You have trained today"
+        if self.so_far.pause:
+            return "The coach is paused"
+        if times := list(map(self._clock, self.coming)):
+            return f"{'Reminders come' if times[1:] else 'A reminder comes'} at {listed(times)}"
+        if self.decision is None:
+            return "No plan yet"
+        return "No more reminders today" if self.decision.drawn_dose else "A quiet day"
 
     @cached_property
     def learnt(self) -> list[str]:
@@ -84,17 +105,22 @@ class TodayView:
         return {**(plain(self.decision) if self.decision else unplanned), "messages": self.messages}
 
     def lines(self) -> Iterator[str]:
-        yield click.style(day_name(self.day), bold=True)
-        yield self.reason
+        yield click.style(f"{day_name(self.day)}: {self.headline}", bold=True)
+        yield from dict.fromkeys((self.reason, self.outlook))
         yield from self.context_lines()
         if self.messages:
             yield ""
         yield from map(self._message_line, self.messages)
+        for reply in self.so_far.replies:
+            yield f"  {self._clock(reply.at)}  you said {LABELS[reply.answer]}"
         yield from learnt_lines(self.learnt)
         yield from Health(self.coach, self.now).lines()
 
     def context_lines(self) -> Iterator[str]:
-        context = self.coach.days(self.day, self.day)[0].context
+        context = self.so_far.context
+        for limit in self.decision.limits if self.decision else ():
+            if limit.rule not in PERSONAL_RULES and limit.dose is None and limit.ceiling is None:
+                yield f"Some hours are closed, because {limit.reason}."
         for title, spans in (("Planned workout", context.slots), ("Busy", context.busy)):
             hours = (
                 "all day" if each.is_untimed else "-".join(map(self._clock, each)) for each in spans

@@ -22,7 +22,7 @@ def link(service):
     service.add(weekly_goal=3)
     service.start()
     wait_for(lambda: "[ada] " in service.log)
-    link = service.command("page", "--port", str(service.port)).strip()
+    link = service.command("page").strip()
     yield link
     service.stop()
     assert link.partition("#")[2] not in service.log

@@ -5,7 +5,7 @@ import pytest
 from scop_adapters.apprise_notifier import AppriseNotifier
 from scop_adapters.console import ConsoleNotifier
 from scop_core.testing import check_brick
-from scop_core.testing.checks import AWKWARD_TEXT
+from scop_core.testing.adapters import AWKWARD_TEXT
 from tests.helpers import (
     MONDAY,
     at,

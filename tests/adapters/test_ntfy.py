@@ -234,6 +234,17 @@ def test_init_makes_topics_shows_a_qr_code_and_sends_a_test(scop, ntfy):
     assert [len(topic) for topic in topics] == [29] * 4
 
 
+def test_the_tests_button_is_answered_once_and_is_no_reply(scop, ntfy, reminder):
+    scop("ntfy")
+    assert "A phone cannot reach" in scop.stdout
+    for _ in range(2):
+        ntfy.tap(ntfy.messages()[1], "Try a button")
+        ntfy.tap(ntfy.messages()[1], "Try a button", body="0." + "a" * 24)
+        scop("tick")
+    assert [each["message"][:17] for each in ntfy.messages()[2:]] == ["Your buttons work"]
+    assert facts(scop.home / "ada")["replies"] == scop.json("status")["notices"] == []
+
+
 def test_a_server_that_is_down_at_init_can_be_tried_again(scop, ntfy):
     output = scop("init", "ada", "--timezone", "UTC", typed=f"\n\n\n\n\n{ntfy.url}\ny\n")
     assert ("nothing was saved" in output, "█" in output) == (True, False)

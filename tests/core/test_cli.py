@@ -203,3 +203,34 @@ def test_a_faulty_url_is_shown_and_stops_no_other_channel(ada):
         settings.write('[notifiers]\napprise.urls = ["maito://127.0.0.1"]\nconsole = true\n')
     assert "cannot read URL number 1" in ada("status")
     assert "[ada] Your settings have a mistake" in ada("tick", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("words", "days"),
+    [
+        ("holiday --from friday --until sunday", ["2027-01-08", "2027-01-10"]),
+        ("holiday --from friday --until tuesday", ["2027-01-08", "2027-01-12"]),
+        ("--from friday --days 2", ["2027-01-08", "2027-01-09"]),
+        ("illness --from friday --until tuesday", ["2027-01-01", "2027-01-05"]),
+    ],
+)
+def test_a_holiday_looks_ahead_and_an_illness_back(scop, words, days):
+    scop("init", "--timezone", "UTC", "--yes")
+    scop("pause", *words.split())
+    (pause,) = scop.json("export")["pauses"]
+    assert [pause["first"], pause["last"]] == days
+    assert ("stands" in scop("resume")) == (days[0] > "2027-01-04")
+
+
+def test_today_shows_what_was_said_since_the_plan(scop):
+    scop("init", "--timezone", "UTC", "--yes")
+    scop("today")
+    scop("reply", "done")
+    shown = scop("today")
+    assert "You have trained today" in shown and "09:00  you said Done" in shown
+
+
+def test_a_forgotten_hookimpl_is_named(scop):
+    (scop.home / "plugins").mkdir(parents=True)
+    (scop.home / "plugins/mine.py").write_text("def register_bricks(register): pass")
+    assert "@hookimpl" in scop.json("plugins")["failures"]["mine.py"]

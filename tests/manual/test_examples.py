@@ -12,6 +12,7 @@ import yaml
 
 import scop_example
 from scop_core import Coach
+from scop_core.testing import check_brick
 from tests.helpers import BASE, DAY, MONDAY, ROOT, Channel, at, make_coach, open_coach, run_days
 from tests.lab.lives import trained_file
 from tests.manual.pages import PAGES, blocks
@@ -58,6 +59,16 @@ def test_the_plugin_examples_run(tmp_path, capsys):
     (coach := make_coach()).log_workout(at(MONDAY, "09:00"), 30, "<b>")
     assert "&lt;b&gt;" in examples.Sports().html(coach, None)
     assert "me Left alone" in capsys.readouterr().out
+
+
+def test_the_web_examples_pass_the_kit_and_a_refusal_does_not(stand_in):
+    examples = run_examples("plugins")
+    stand_in.routes["/visits"] = [{"id": 1, "start": "2026-11-03T18:30+01:00", "minutes": 40}]
+    check_brick("tracker", examples.Gym, url=f"{stand_in.url}/visits", token="hunter2")
+    assert stand_in.requests[0].headers["Authorization"] == "Bearer hunter2"
+    check_brick("notifier", examples.Webhook, url=f"{stand_in.url}/visits")
+    with pytest.raises(AssertionError, match="answered 404"):
+        check_brick("notifier", examples.Webhook, url=stand_in.url)
 
 
 def test_the_example_channel_hears_a_reply(scop):

@@ -335,7 +335,7 @@ def test_someone_who_never_misses_is_left_alone_and_is_not_said_to_be_moved(habi
         (
             dict.fromkeys(range(5), "06:00"),
             0,
-            "Your window opens too late for a reminder before 06:00.",
+            "No reminder can come before 06:00",
         ),
     ],
 )

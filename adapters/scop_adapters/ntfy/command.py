@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from scop_core import ScopError, Secret, Undelivered, trial_letter
+from scop_core import ScopError, Secret, Undelivered
 from scop_core.cli import Session, heading, pass_session
 
 if TYPE_CHECKING:
@@ -27,35 +27,46 @@ own_server = {}  # unless it is true, messages hold no personal facts
 @pass_session
 def ntfy(session: Session, server: str | None, own: bool) -> None:
     """Get reminders on your phone: make topics, show how to subscribe, and send a test."""
-    from scop_adapters.ntfy.notifier import PUBLIC_SERVER, NeedsToken
-
     if (notifier := _configured(session)) and (server or own):
         raise ScopError("ntfy is set up already. Change server or own_server in settings.toml.")
-    is_new, failure = notifier is None, None
-    notifier = notifier or _ask(server, own)
-    try:
-        notifier.send(trial_letter(session.now))
-    except (Undelivered, ScopError) as error:
-        if is_new and notifier.server != PUBLIC_SERVER and not isinstance(error, NeedsToken):
-            raise ScopError(
-                f"The test message to {notifier.server.replace('://', ' at ')} failed, so nothing "
-                f"was saved. {error} Check the address, and run `scop ntfy` again."
-            ) from None
-        failure = error
-    if is_new:
-        values = (
-            notifier.server,
-            notifier.topic.value,
-            notifier.reply_topic.value,
-            notifier.own_server,
-        )
-        session.add_to_settings(
-            TABLE.format(*(json.dumps(each, ensure_ascii=False) for each in values))
-        )
+    notifier, failure = (
+        (notifier, _try(session, notifier)) if notifier else _set_up(session, server, own)
+    )
     _show(notifier)
     if failure:
         raise ScopError(f"The test message failed. {failure} Then run `scop ntfy` again.")
-    click.echo("A test message is waiting there.")
+    click.echo("A test message is waiting there. While `scop run` runs, it answers its button.")
+
+
+def _set_up(
+    session: Session, server: str | None, own: bool
+) -> tuple["NtfyNotifier", Exception | None]:
+    """A failure is kept for later only if it does not put the address in doubt."""
+    from scop_adapters.ntfy.notifier import PUBLIC_SERVER, NeedsToken
+
+    while True:
+        notifier = _ask(server, own)
+        failure = _try(session, notifier)
+        if not failure or notifier.server == PUBLIC_SERVER or isinstance(failure, NeedsToken):
+            break
+        place = notifier.server.replace("://", " at ")
+        text = f"The test message to {place} failed, so nothing was saved. {failure}"
+        text += " If it has no TLS, start the address with http://" * place.startswith("https")
+        if server:
+            raise ScopError(text)
+        click.secho(text, fg="red", err=True)
+    topics = (notifier.topic.value, notifier.reply_topic.value)
+    values = (notifier.server, *topics, notifier.own_server)
+    session.add_to_settings(TABLE.format(*(json.dumps(v, ensure_ascii=False) for v in values)))
+    return notifier, failure
+
+
+def _try(session: Session, notifier: "NtfyNotifier") -> Exception | None:
+    try:
+        notifier.send(session.coach.trial_letter(notifier, session.now))
+    except (Undelivered, ScopError) as error:
+        return error
+    return None
 
 
 def _configured(session: Session) -> "NtfyNotifier | None":
@@ -91,3 +102,6 @@ def _show(notifier: "NtfyNotifier") -> None:
     segno.make_qr(link).terminal(compact=True, border=2)
     click.echo("Or add a subscription by hand, and keep the topic to yourself:")
     click.echo(f"  Server  {notifier.server}\n  Topic   {topic}")
+    if parts.hostname in ("localhost", "127.0.0.1", "::1"):
+        advice = "A phone cannot reach that address. In settings.toml, give server one that it can."
+        click.secho(advice, fg="yellow")

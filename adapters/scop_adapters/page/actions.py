@@ -1,6 +1,7 @@
 """What the forms do. The desk carries each out and words it, as for any other channel."""
 
 from collections.abc import Callable
+from urllib.parse import quote
 
 from flask import current_app, g, request
 from flask.typing import ResponseReturnValue
@@ -56,7 +57,7 @@ def undo() -> ResponseReturnValue:
 def log() -> ResponseReturnValue:
     return _carry_out(
         lambda desk: desk.log(parse_minutes(_field("minutes")), _field("sport"), _start(desk)),
-        "/history",
+        f"/day/{quote(_field('day'), safe='')}" if _field("day") else "/history",
     )
 
 

@@ -13,12 +13,9 @@ from scop_core import (
     PAUSE_REASONS,
     WEEKDAYS,
     BrickFailure,
-    Day,
     Health,
     StatusView,
     TodayView,
-    clock_time,
-    listed,
 )
 
 
@@ -32,11 +29,9 @@ def today() -> str:
         with suppress(BrickFailure):  # which is among the problems
             status = _status(StatusView(coach, now))
         day, messages = week[into_week].day, fates(coach, view.messages, now)
-        coming = [m for m, fate, _ in messages if m.kind == "reminder" and fate == "planned"]
-        times = [clock_time(each.due, coach.settings.timezone) for each in coming]
         facts = {
             "day": day,
-            "headline": _headline(day, times),
+            "headline": view.headline,
             "reason": view.outlook,
             "context": list(view.context_lines()),
             "messages": [each for each in messages if each[0].kind != "notice"],
@@ -55,15 +50,3 @@ def today() -> str:
 
 def _status(view: StatusView) -> dict[str, Any]:
     return {"week": view.week, "text": view.week_text, "notices": view.notices}
-
-
-def _headline(day: Day, coming: list[str]) -> str:
-    if day.trained:
-        return "You have trained today"
-    if day.pause:
-        return "The coach is paused"
-    if coming:
-        return f"{'A reminder comes' if len(coming) == 1 else 'Reminders come'} at {listed(coming)}"
-    if day.decision is None:
-        return "No plan yet"
-    return "No more reminders today" if day.decision.drawn_dose else "A quiet day"

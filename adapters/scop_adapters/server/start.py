@@ -4,6 +4,7 @@ import logging
 import socket
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -11,10 +12,11 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from waitress.server import create_server
 
 from scop_adapters.page import app as page
+from scop_adapters.page.command import PORT_FILE
 from scop_adapters.page.effects import Panels
 from scop_adapters.page.uploads import MAX_UPLOAD_BYTES
 from scop_adapters.server.api import LABEL, create_app
-from scop_core import Serving
+from scop_core import Serving, write_private
 
 log = logging.getLogger("scop")
 
@@ -45,6 +47,9 @@ def start(serving: Serving) -> None:
         serving.on_stop(server.task_dispatcher.shutdown)
         host, port = listener.getsockname()[:2]
         log.info("The server of the page and the API listens on %s, port %d.", host, port)
+        for member in serving.household.members.values():
+            with suppress(OSError):  # on a full disk, `scop page` falls back on the usual port
+                write_private(member.folder / PORT_FILE, str(port).encode())
     for name in serving.household.members:
         if ear := serving.household.ear(name, LABEL):
             ear.report(trouble)

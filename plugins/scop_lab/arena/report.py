@@ -9,8 +9,10 @@ import click
 from scop_core import printable
 from scop_core.cli import heading, print_table, print_wrapped
 from scop_lab.arena.contest import Years
-from scop_lab.arena.standings import BASELINE, Figure, baseline, standings
+from scop_lab.arena.entrants import USUAL
+from scop_lab.arena.standings import BASELINE, DEFAULT, Figure, Standing, baseline, standings
 
+BUILT_IN = {each.name for each in USUAL}
 HEADERS = (
     "",
     "added workouts",
@@ -64,8 +66,19 @@ def print_results(results: Mapping[str, Years]) -> None:
             if name != BASELINE
         )
         print_table(rows, HEADERS)
+        print_wrapped(_against_default(*each) for each in ranked if each[0] not in BUILT_IN)
         click.echo()
     print_wrapped(KEY, dim=True)
+
+
+def _against_default(name: str, its: Standing) -> str:
+    if not its.differs.mean:
+        return f"{printable(name)} changed nobody's workouts or reminders, beside {DEFAULT}."
+    return (
+        f"{printable(name)}, beside {DEFAULT}: {_cell(its.over_adaptive, '+z.3f')} workouts and "
+        f"{_cell(its.reminders_over_adaptive, '+z.2f')} reminders. The counts differ for "
+        f"{its.differs.mean:.0%} of the people."
+    )
 
 
 def _share(figure: Figure) -> str:

@@ -12,7 +12,7 @@ from scop_lab.arena.year import Year
 from scop_lab.arrays import Floats
 from scop_lab.intervals import interval
 
-BASELINE, RIVAL = "none", "well_set_alarm"
+BASELINE, RIVAL, DEFAULT = "none", "well_set_alarm", "adaptive"
 RESAMPLES = 1000
 
 
@@ -31,6 +31,9 @@ class Standing:
     worst_tenth: Figure  # the workouts added for the tenth of people for whom it added least
     over_alarm: Figure  # added workouts, less the well-set alarm's
     unresponsive_reminders: Figure | None  # in the second half, for those who do not respond
+    over_adaptive: Figure  # workouts, less the default coach's
+    reminders_over_adaptive: Figure
+    differs: Figure  # the share of people whose counts are not just the default coach's
 
 
 def standings(years: Years) -> dict[str, Standing]:
@@ -39,6 +42,7 @@ def standings(years: Years) -> dict[str, Standing]:
     def standing(own: dict[str, Floats]) -> Standing:
         added = own["workouts"] - columns[BASELINE]["workouts"]
         unresponsive = own["late_reminders"][own["responds"] == 0]
+        gaps = [own[count] - columns[DEFAULT][count] for count in ("workouts", "reminders")]
         return Standing(
             _mean(added),
             _mean(own["reminders"]),
@@ -46,6 +50,9 @@ def standings(years: Years) -> dict[str, Standing]:
             _worst_tenth(added),
             _mean(own["workouts"] - columns[RIVAL]["workouts"]),
             _mean(unresponsive) if len(unresponsive) else None,
+            _mean(gaps[0]),
+            _mean(gaps[1]),
+            _share(np.any(gaps, axis=0)),
         )
 
     return {name: standing(own) for name, own in columns.items()}

@@ -14,7 +14,7 @@ MOSTLY = 0.6
 LONG_AGO = timedelta(weeks=8)
 FEWEST_REMINDED_DAYS = 40
 SURE = 0.9
-GROUPS = {tuple(range(7)): "any day", tuple(range(5)): "weekdays", (5, 6): "weekends"}
+GROUPS = {tuple(range(5)): "weekdays", (5, 6): "weekends"}
 
 
 def sentences(routine: Routine, state: Experience, today: date) -> Iterator[str]:
@@ -50,14 +50,18 @@ def _hours(routine: Routine, tally: Tally, today: date) -> Iterator[str]:
         if all(
             window[day] and first + habit.minute < min(window[day])[0] for day in habit.weekdays
         ):
-            yield f"Your window opens too late for a reminder before {_clock(routine, habit)}."
+            yield (
+                f"No reminder can come before {_clock(routine, habit)}, unless you open the "
+                "`window` of your settings earlier."
+            )
 
 
 def _when(routine: Routine, habit: Habit) -> str:
     is_after_midnight = habit.minute + routine.lead_minutes >= 60 * (routine.hours.place(0) or 24)
     names = [WEEKDAYS[day].title() + "s" * (not is_after_midnight) for day in habit.weekdays]
-    named = listed(names) + " nights" * is_after_midnight if len(names) < 5 else "nearly any day"
-    return f"on {GROUPS.get(habit.weekdays, named)} around {_clock(routine, habit)}"
+    named = listed(names) + " nights" * is_after_midnight if len(names) < 5 else ""
+    days = GROUPS.get(habit.weekdays, named)
+    return f"{f'on {days} ' * bool(days)}around {_clock(routine, habit)}"
 
 
 def _clock(routine: Routine, habit: Habit) -> str:

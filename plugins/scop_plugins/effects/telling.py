@@ -12,7 +12,7 @@ NOT_COMPARED = {
     "closed": "your limits left no room for a reminder",
     "floor": "the policy's floor forbade silence",
     "certain": "the policy left next to nothing to chance",
-    "too_recent": f"they are not yet {DELAY_DAYS} days old",
+    "too_recent": f"a day is scored only {DELAY_DAYS} days later",
 }
 ORDINALS = {1: "first", 2: "second", 3: "third"}
 
