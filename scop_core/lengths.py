@@ -19,7 +19,9 @@ def parse_minutes(text: str, *, unit: float = 1, short_clock: bool = False) -> f
 
     With `short_clock`, 26:42 is known to be minutes and seconds.
     """
-    cell = " ".join(text[:MAX_LENGTH].lower().split())
+    cell = " ".join(text.lower().split())
+    if not 0 < len(cell) <= MAX_LENGTH:
+        raise _no_length(text)
     # A space marks thousands, and so does a comma in a count of seconds.
     cell = re.sub(rf"^(\d{{1,3}})[ {',' * (unit < 1)}](?=\d{{3}}\b)", r"\1", cell)
     if clock := _CLOCK.fullmatch(cell):
@@ -28,25 +30,27 @@ def parse_minutes(text: str, *, unit: float = 1, short_clock: bool = False) -> f
         if clock[3] is None and int(clock[1]):
             raise ScopError(f'"{text}" could be hours or minutes. Write minutes, or h:mm:ss.')
         return int(clock[1]) * 60 + _number(clock[2]) + _number(clock[3]) / 60
-    if (
-        re.fullmatch(r"[1-4][.,]\d{3}" if unit == 1 else r"[1-9]\d{0,2}[.,]\d{3}", cell)
-        and unit <= 1
-    ):
+    # Either reading is likely only for a few minutes, or for seconds.
+    ambiguous = r"[1-4][.,]\d{3}" if unit == 1 else r"[1-9]\d{0,2}[.,]\d{3}"
+    if unit <= 1 and re.fullmatch(ambiguous, cell):
         raise ScopError(f'"{text}" could have a decimal or a thousands mark. Write it without.')
     if re.fullmatch(_NUMBER, cell):
         return _number(cell) * unit
-    units = _UNITS.fullmatch(cell)
-    if not (units and cell):
-        raise ScopError(f'"{text[:MAX_LENGTH]}" is not a length. Write minutes, such as 45.')
+    if not (units := _UNITS.fullmatch(cell)):
+        raise _no_length(text)
     hours, minutes, seconds = map(_number, units.groups())
     return hours * 60 + minutes + seconds / 60
 
 
 def parse_number(text: str) -> float:
     """Not negative, and with a point or a comma as its decimal mark."""
-    if not re.fullmatch(_NUMBER, text.strip().lower()):
+    if len(text.strip()) > MAX_LENGTH or not re.fullmatch(_NUMBER, text.strip().lower()):
         raise ScopError(f'"{text[:MAX_LENGTH]}" is not a number.')
     return _number(text)
+
+
+def _no_length(text: str) -> ScopError:
+    return ScopError(f'"{text[:MAX_LENGTH]}" is not a length. Write minutes, such as 45.')
 
 
 def _number(text: str | None) -> float:

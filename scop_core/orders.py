@@ -33,7 +33,9 @@ class _Workout:
     def __call__(self, desk: Desk) -> Told:
         if self.minutes is None:
             raise ScopError('the key "minutes" is missing. Add it.')
-        if (minutes := parse_minutes(str(self.minutes))) > MAX_MINUTES:
+        is_number = type(self.minutes) in (int, float)  # as text, 1.125 might be a thousand
+        minutes = self.minutes if is_number else parse_minutes(str(self.minutes))
+        if minutes > MAX_MINUTES:
             raise ScopError(
                 f"minutes: Over {MAX_MINUTES} looks like seconds. If not, use `scop log`."
             )

@@ -1,12 +1,13 @@
 """Days and times as people type them."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from scop_core.errors import ScopError
 from scop_core.settings.values import parse_minute
 from scop_core.timetable import DAY, WEEKDAYS, Timetable
 
+MAX_UTC_OFFSET = timedelta(hours=14)
 _OFFSETS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
@@ -47,6 +48,9 @@ def parse_when(text: str, timetable: Timetable, now: datetime) -> datetime | dat
             raise ScopError(
                 f'"{text}" is not a date and time. Write it like {today}T18:30.'
             ) from None
+        is_range = re.search(r" \d\d:\d\d-\d\d:\d\d$", text)  # which would pass for an offset
+        if is_range or abs(instant.utcoffset() or timedelta()) > MAX_UTC_OFFSET:
+            raise ScopError(f'"{text}": Give the start alone, like {today}T18:30+01:00.')
         _near(instant.date(), today)
         return instant if instant.tzinfo else instant.replace(tzinfo=timetable.zone)
     day, _, clock = text.rpartition(" ")

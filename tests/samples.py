@@ -1,9 +1,12 @@
 """Small files of each format, written here so that each test shows what matters in its input."""
 
 import io
+import json
 import struct
 import zipfile
 from datetime import UTC, datetime, timedelta
+
+import openpyxl
 
 START = datetime(2026, 11, 3, 17, 30, tzinfo=UTC)
 FIT_EPOCH = datetime(1989, 12, 31, tzinfo=UTC)
@@ -91,9 +94,63 @@ def apple_workout(day, source="Watch", minutes=40):
     )
 
 
-def zipped(files):
+def workbook(**sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    parts = unzipped(content.getvalue())
+    del parts["docProps/core.xml"], parts["xl/theme/theme1.xml"]  # the clock's time, and bulk
+    return zipped(parts)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name), content, method)
     return buffer.getvalue()
+
+
+def misplaced(archive):
+    """Its directory says that its files start before it does."""
+    return archive[:-6] + struct.pack("<IH", 1_000_000, 0)
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+def unzipped(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+FIT = Fit().points(START, 2400).session(START, 2400).bytes()
+GARMIN_EXPORT = {
+    "activityId": 7,
+    "activityType": "running",
+    "startTimeGmt": START.timestamp() * 1000,
+    "duration": 2_400_000.0,
+}
+FITBIT = {
+    "logId": 1,
+    "activityName": "Run",
+    "startTime": "11/03/26 17:30:00",
+    "duration": 2_400_000,
+}
+SAMPLES = {
+    "a.fit": FIT,
+    "a.tcx": tcx((0, 1200), (1200, 1200)),
+    "a.gpx": gpx([0, 60, 2400]),
+    "export.xml": f"<HealthData><Record/>{apple_workout(3)}</HealthData>",
+    "summarized.json": json.dumps([{"summarizedActivitiesExport": [GARMIN_EXPORT]}]),
+    "exercise-0.json": json.dumps([FITBIT]),
+    "activities.csv": "Activity ID,Activity Date,Activity Type,Elapsed Time,Moving Time\n"
+    '9,"Nov 3, 2026, 5:30:00 PM",Run,2500,2400.0\n',
+    "Activities.csv": "Activity Type,Date,Favorite,Time,Avg HR\n"
+    'Running,2026-11-03 18:30:00,false,"00:40:00","--"\n',
+    "cardio.csv": "Date,Type,Route Name,Duration\n2026-11-03 18:30:00,Running,,40:00\n",
+}

@@ -45,9 +45,8 @@ def load_phrasebook(person: Person) -> Phrasebook:
     language = person.settings.language
     languages = {path.stem: path for path in TEXTS.glob("*.toml")}
     if language not in languages:
-        raise ScopError(
-            f'language: There are no texts in "{language}". {suggest(language, languages)}'
-        )
+        hint = suggest(language, languages)
+        raise ScopError(f'language: There are no texts in "{language}". {hint}')
     path = languages[language]
     table = read_toml(path)
     if person.folder and (person.folder / OVERRIDE_FILE).exists():
@@ -55,9 +54,8 @@ def load_phrasebook(person: Person) -> Phrasebook:
         for key, value in read_toml(path).items():
             if key not in table:
                 raise ScopError(f'{path}: unknown key "{key}". {suggest(key, table)}')
-            table[key] = (
-                table[key] | value if key == "notices" and isinstance(value, dict) else value
-            )
+            adds_notices = key == "notices" and isinstance(value, dict)
+            table[key] = table[key] | value if adds_notices else value
     try:
         return _phrasebook(table)
     except ScopError as error:

@@ -1,7 +1,7 @@
 """How each type of value is written in the settings."""
 
-import math
 import re
+import sys
 from collections.abc import Callable, Collection, Mapping
 from datetime import time
 from pathlib import Path
@@ -19,6 +19,7 @@ Word = TypeVar("Word")
 
 DEFAULT_HOURS = "07:00-21:00"
 SLOT_MINUTES = 60
+MAX_ZONE_LENGTH = 100
 _DAY_GROUPS = {"default": WEEKDAYS, "weekdays": WEEKDAYS[:5], "weekend": WEEKDAYS[5:]}
 _DAY_GROUPS |= {weekday: (weekday,) for weekday in WEEKDAYS}  # the narrower key wins
 
@@ -41,8 +42,6 @@ def _exactly(kind: Any, wanted: str) -> Callable[[Any], Any]:
     def check(value: Any) -> Any:
         if type(value) not in (get_args(kind) or (kind,)):
             raise ScopError(f"Write {wanted}.")
-        if isinstance(value, float) and not math.isfinite(value):
-            raise ScopError("Write a finite number.")
         return value
 
     return check
@@ -52,6 +51,22 @@ _text = _exactly(str, "text in quotes")
 _number = _exactly(int | float, "a number, without quotes")
 
 
+def _float(value: object) -> float:
+    number = _number(value)
+    if not abs(number) <= sys.float_info.max:  # a whole number may be larger still
+        raise ScopError("Write a finite number.")
+    return float(number)
+
+
+def _path(value: str | Path) -> Path:
+    if "\0" in str(value):
+        raise ScopError("A path cannot hold the character NUL.")
+    try:
+        return Path(value).expanduser()
+    except RuntimeError:
+        raise ScopError(f'"{value}" is in no known home. For your own, start with "~/".') from None
+
+
 def _secret(value: object) -> Secret:
     if not isinstance(value, Secret | str):
         raise ScopError('Write text in quotes, or { env = "NAME" }, or { file = "PATH" }.')
@@ -59,7 +74,7 @@ def _secret(value: object) -> Secret:
 
 
 def parse_zone(value: object) -> ZoneInfo:
-    name = _text(value)
+    name = _text(value)[:MAX_ZONE_LENGTH]  # the hint compares it with every zone
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
@@ -164,8 +179,8 @@ converter.register_structure_hook_func(_is_list, _list)
 _register(str, _text, str)
 _register(int, _exactly(int, "a whole number, without quotes"), int)
 _register(bool, _exactly(bool, "true or false"), bool)
-_register(float, lambda value: float(_number(value)), float)
-_register(Path, lambda value: Path(value).expanduser(), str)
+_register(float, _float, float)
+_register(Path, _path, str)
 _register(Secret, _secret, repr)
 _register(ZoneInfo, parse_zone, str)
 _register(time, _time, lambda value: clock_text(minute_of(value)))

@@ -4,7 +4,6 @@ import json
 import shutil
 import sqlite3
 import zipfile
-import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +11,7 @@ from tempfile import TemporaryDirectory
 from scop_core.errors import ScopError
 from scop_core.home import DATABASE_FILE, SETTINGS_FILE, writing_privately
 from scop_core.store.failures import explain, require_sound
+from scop_core.tables import open_zip
 
 MANIFEST = "backup.json"
 TEXT_FILES = (SETTINGS_FILE, "wording.toml", "policy.json")
@@ -32,11 +32,8 @@ def copy_database(source: Path, target: Path) -> None:
 def carry_receipts(source: Path, target: Path) -> None:
     """Or a broker would hand over again what was heard after the backup, and perhaps undone."""
     if source.exists():
-        with (
-            closing(sqlite3.connect(target)) as db,
-            suppress(sqlite3.Error),
-            db,
-        ):  # it may have none
+        # The old database may be damaged, or from before there were receipts.
+        with closing(sqlite3.connect(target)) as db, suppress(sqlite3.Error), db:
             db.execute("attach ? as old", [str(source)])
             db.execute("insert or ignore into receipts select id, at from old.receipts")
 
@@ -62,7 +59,7 @@ def write(folder: Path, target: Path) -> None:
 def unpack(source: Path, into: Path) -> str:
     """Returns whose backup it is. Only the known names come out."""
     try:
-        with zipfile.ZipFile(source) as archive:
+        with open_zip(source) as archive:
             if not {MANIFEST, SETTINGS_FILE, DATABASE_FILE} <= set(archive.namelist()):
                 raise zipfile.BadZipFile("a part is missing")
             for name in MAX_BYTES.keys() & archive.namelist():
@@ -73,13 +70,5 @@ def unpack(source: Path, into: Path) -> str:
         return str(json.loads((into / MANIFEST).read_bytes())["person"])
     except ScopError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        LookupError,
-        TypeError,
-    ):
+    except (zipfile.BadZipFile, ValueError, LookupError, TypeError, RecursionError):
         raise ScopError(f"{source} is not a whole backup from `scop backup`.") from None

@@ -1,25 +1,37 @@
 """Each format on a small file, with the faults that other importers' users have met."""
 
 import gzip
-import io
 import json
 import os
 import random
 import tracemalloc
 import zipfile
 from datetime import datetime, time, timedelta
+from functools import partial
 
-import openpyxl
 import pytest
 
-from scop_adapters.files import fit_sessions, xml_stream
+from scop_adapters.files import fit_sessions, walk, xml_stream
 from scop_adapters.files.haul import Job
 from scop_core.host import Host
 from tests.helpers import HOUR, MINUTE, MONDAY, at, make_coach
-from tests.samples import START, Fit, apple_workout, gpx, tcx, zipped
+from tests.samples import (
+    FIT,
+    FITBIT,
+    SAMPLES,
+    START,
+    Fit,
+    apple_workout,
+    as_bytes,
+    gpx,
+    misplaced,
+    tcx,
+    unzipped,
+    workbook,
+    zipped,
+)
 
 RUN = ("2026-11-03T18:30", 40, "run")
-FIT = Fit().points(START, 2400).session(START, 2400).bytes()
 
 
 @pytest.fixture
@@ -31,7 +43,7 @@ def load(scop, tmp_path):
         for name, content in files.items():
             path = tmp_path / "in" / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
+            path.write_bytes(as_bytes(content))
         paths = [tmp_path / "in"] if as_folder else [tmp_path / "in" / name for name in files]
         load.output = scop("import", *paths, fails=fails)
         return [
@@ -41,36 +53,9 @@ def load(scop, tmp_path):
     return load
 
 
-GARMIN_EXPORT = {
-    "activityId": 7,
-    "activityType": "running",
-    "startTimeGmt": START.timestamp() * 1000,
-    "duration": 2_400_000.0,
-}
-FITBIT = {
-    "logId": 1,
-    "activityName": "Run",
-    "startTime": "11/03/26 17:30:00",
-    "duration": 2_400_000,
-}
-SAMPLES = {
-    "a.fit": FIT,
-    "a.tcx": tcx((0, 1200), (1200, 1200)),
-    "a.gpx": gpx([0, 60, 2400]),
-    "export.xml": f"<HealthData><Record/>{apple_workout(3)}</HealthData>",
-    "summarized.json": json.dumps([{"summarizedActivitiesExport": [GARMIN_EXPORT]}]),
-    "exercise-0.json": json.dumps([FITBIT]),
-    "activities.csv": "Activity ID,Activity Date,Activity Type,Elapsed Time,Moving Time\n"
-    '9,"Nov 3, 2026, 5:30:00 PM",Run,2500,2400.0\n',
-    "Activities.csv": "Activity Type,Date,Favorite,Time,Avg HR\n"
-    'Running,2026-11-03 18:30:00,false,"00:40:00","--"\n',
-    "cardio.csv": "Date,Type,Route Name,Duration\n2026-11-03 18:30:00,Running,,40:00\n",
-}
-
-
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_format_plain_and_gzipped_whatever_its_name(load, name):
-    content = SAMPLES[name].encode() if isinstance(SAMPLES[name], str) else SAMPLES[name]
+    content = as_bytes(SAMPLES[name])
     assert load({name: content}) == [RUN]
     assert load({"download.gz": gzip.compress(content)}) == [RUN]
 
@@ -91,17 +76,14 @@ def test_strong_gives_one_workout_for_all_its_sets(load):
 
 
 def test_a_workbook_with_real_dates_and_times(load):
-    workbook, content = openpyxl.Workbook(), io.BytesIO()
-    sheet = workbook.create_sheet("Log")
-    sheet.append(["My year"])
-    sheet.append(["Date", "Time", "Duration", "Sport"])
-    sheet.append([datetime(2026, 11, 3), time(18, 30), timedelta(minutes=40), "Run"])
-    sheet.append([datetime(2026, 11, 5), None, 2.125, "Swim", "a note"])
-    sleep = workbook.create_sheet("Sleep")
-    sleep.append(["Date", "Hours"])
-    sleep.append([datetime(2026, 11, 4), 8])
-    workbook.save(content)
-    assert load({"log.xlsx": content.getvalue()}) == [RUN, ("2026-11-05T12:00", 2.12, "swim")]
+    log = [
+        ["My year"],
+        ["Date", "Time", "Duration", "Sport"],
+        [datetime(2026, 11, 3), time(18, 30), timedelta(minutes=40), "Run"],
+        [datetime(2026, 11, 5), None, 2.125, "Swim", "a note"],
+    ]
+    content = workbook(Log=log, Sleep=[["Date", "Hours"], [datetime(2026, 11, 4), 8]])
+    assert load({"log.xlsx": content}) == [RUN, ("2026-11-05T12:00", 2.12, "swim")]
 
 
 def test_an_indoor_ride_with_no_coordinates(load):
@@ -145,21 +127,10 @@ def test_a_german_strava_csv_of_any_width(load, width):
 
 
 def test_hevy_with_all_twelve_french_months(load):
-    months = (
-        "janv.",
-        "févr.",
-        "mars",
-        "avr.",
-        "mai",
-        "juin",
-        "juil.",
-        "août",
-        "sept.",
-        "oct.",
-        "nov.",
-        "déc.",
+    months = "janv. févr. mars avr. mai juin juil. août sept. oct. nov. déc."
+    rows = "".join(
+        f'"5 {month} 2026, 18:30","5 {month} 2026, 19:10",Squat\n' for month in months.split()
     )
-    rows = "".join(f'"5 {month} 2026, 18:30","5 {month} 2026, 19:10",Squat\n' for month in months)
     expected = [(f"2026-{month:02}-05T18:30", 40, "strength") for month in range(1, 13)]
     assert load({"hevy.csv": f"start_time,end_time,exercise_title\n{rows}"}) == expected
 
@@ -243,16 +214,10 @@ def nested(content, depth):
     return nested(zipped({"inner": content}), depth - 1) if depth else content
 
 
-def bzipped():
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
-        archive.writestr("a.fit", FIT)
-    return content.getvalue()
-
-
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 PAST_A_LIMIT = {
     "nested over 4": lambda: nested(FIT, 5),
-    "unusual method": bzipped,
+    "unusual method": lambda: zipped({"a.fit": FIT}, zipfile.ZIP_BZIP2),
     "undefined entity": lambda: (
         f'<!DOCTYPE gpx [<!ENTITY e0 "x">{LAUGHS}]><gpx ><type>&e9;</type></gpx>'
     ),
@@ -260,6 +225,9 @@ PAST_A_LIMIT = {
     "nested too deep": lambda: '{"summarizedActivitiesExport":' + "[" * 200_000,
     "tags is over 5 MB": lambda: '<gpx ><a b="' + "x" * 7_000_000,
     "over 100 MB": lambda: zipped({"a.fit": FIT.ljust(100_000_001, b"\0")}),
+    "over 1,048,576 lines": lambda: "start,minutes\n" + "\n" * 2**20,
+    "over 1,000,000 characters": lambda: "start,minutes\n" + "," * 2**20,
+    "in row after row": lambda: "start,minutes\n" + 'a","b\n' * 2000,
     "more than any real export": lambda: zipped(
         {"a.gz": gzip.compress(b"<HealthData >" + b" " * 50_000_000)}
     ),
@@ -270,6 +238,55 @@ PAST_A_LIMIT = {
 def test_input_past_a_limit_is_refused(load, cause):
     assert load({"hostile": PAST_A_LIMIT[cause]()}, fails=True) == []
     assert cause in load.output
+
+
+def test_the_workouts_of_one_file_have_a_limit(load, monkeypatch):
+    monkeypatch.setattr("scop_adapters.files.rows.MAX_WORKOUTS", 2)
+    assert load({"a.csv": "start,minutes\n" + "2026-11-03,30\n" * 3}, fails=True) == []
+    assert "rows of workouts. Split it" in load.output
+    monkeypatch.setattr(walk, "Budget", partial(walk.Budget, workouts_left=2))
+    assert load({"a.zip": zipped(SAMPLES)}, fails=True) == [RUN]
+    assert load.output.count("workouts, so the rest was left") == 1
+
+
+def test_xml_may_be_as_deep_as_the_limit(load):
+    deep = "<a>" * 62 + "</a>" * 62
+    assert load({"a.gpx": SAMPLES["a.gpx"].replace("<type>", f"{deep}<type>")}) == [RUN]
+
+
+def workbook_ending(end):
+    parts = unzipped(workbook(Log=[["start", "minutes"]]))
+    sheet = "xl/worksheets/sheet2.xml"
+    return zipped(parts | {sheet: parts[sheet].replace(b"</sheetData>", end)})
+
+
+ZIP = zipped({"é.fit": FIT})
+DAMAGED = [
+    ("a.xlsx", workbook_ending(b"</sheet>"), "workbook is damaged"),
+    ("a.xlsx", workbook_ending(b'<row r="99999999999"/></sheetData>'), "1,048,576 lines"),
+    ("a.zip", misplaced(ZIP), "archive is damaged"),
+    ("a.zip", ZIP.replace("é".encode(), b"\xff\xff"), "archive is damaged"),
+    ("a.zip", ZIP.replace("é".encode(), b"\xff\xff", 1), "archive is damaged"),
+    ("a.tcx", tcx((0, "1e18")), "cannot last"),
+    ("a.tcx", tcx((0, 60)).replace("Z", "+23:00"), "over 14 hours"),
+    ("a.json", '{"summarizedActivitiesExport": null}', "It has no"),
+    ("a.json", '{"summarizedActivitiesExport": ' + "9" * 5000, "number that is too long"),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "cause"), DAMAGED, ids=[case[2] for case in DAMAGED])
+def test_damage_is_named(load, name, content, cause):
+    assert load({name: content}, fails=True) == []
+    assert cause in load.output
+
+
+def test_an_id_that_is_not_valid_text_costs_no_workout(load):
+    assert load({"a.json": json.dumps([FITBIT | {"logId": "\ud800"}])}) == [RUN]
+
+
+def test_an_empty_archive_is_named(load):
+    assert load({"empty.zip": zipped({})}) == []
+    assert "with no workout: empty.zip" in load.output
 
 
 @pytest.mark.parametrize("name", ["a.tcx", "a.gpx", "export.xml"])
@@ -296,21 +313,6 @@ def test_a_large_export_is_streamed(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (len(haul.workouts), peak < 4_000_000) == (2, True)
-
-
-def test_damage_never_crashes_a_reader_or_goes_unreported(tmp_path):
-    job, luck = Job(Host().readers(), START.tzinfo, at(MONDAY, "08:00")), random.Random(0)
-    for name, sample in SAMPLES.items():
-        for _ in range(150):
-            content = bytearray(sample.encode() if isinstance(sample, str) else sample)
-            for _ in range(luck.choice((1, 3))):
-                content[luck.randrange(len(content))] = luck.choice(
-                    b'\0\xff9-<",e' + luck.randbytes(3)
-                )
-            (tmp_path / name).write_bytes(content)
-            haul = job.read(tmp_path / name, is_named=True)
-            assert haul.workouts or haul.faults or haul.skipped
-            assert not [f for _, f in haul.faults if "could not be read" in f.cause], bytes(content)
 
 
 def test_an_unchanged_file_is_not_read_again_but_a_changed_one_is(

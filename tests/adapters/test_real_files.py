@@ -2,7 +2,7 @@
 
 import json
 import random
-from datetime import datetime
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -90,9 +90,16 @@ def test_each_calendar_gives_its_occurrences(entry):
     span = [at(calendar[key], "00:00", ZONE) for key in ("from", "until_exclusive")]
     found, _ = occurrences(content, *span, ZoneInfo(ZONE))
     listed = sorted(
-        [each.start.isoformat(), (each.end - each.start).total_seconds()] for each in found
+        (utc_text(each.start), (each.end - each.start).total_seconds()) for each in found
     )
-    assert listed == calendar["start_and_duration_s"]
+    assert listed == sorted(
+        (utc_text(datetime.fromisoformat(start)) if "T" in start else start, seconds)
+        for start, seconds in calendar["start_and_duration_s"]
+    )
+
+
+def utc_text(start):
+    return (start.astimezone(UTC) if isinstance(start, datetime) else start).isoformat()
 
 
 @pytest.mark.slow

@@ -37,14 +37,10 @@ def _activities(upload: Upload) -> Iterator[Activity]:
 
 def _workout(activity: Activity) -> Workout:
     # Its offsets are those of the day of the export, so only the instants can be trusted.
-    start, end = (
-        parse_stamp(activity[key], UTC).astimezone(UTC) for key in ("startDate", "endDate")
-    )
-    elapsed = (end - start).total_seconds() / 60
-    timer = (
-        parse_number(activity.get("duration", "0"))
-        * MINUTES_IN[activity.get("durationUnit", "min")]
-    )
+    start = parse_stamp(activity["startDate"], UTC).astimezone(UTC)
+    elapsed = (parse_stamp(activity["endDate"], UTC) - start).total_seconds() / 60
+    unit = MINUTES_IN[activity.get("durationUnit", "min")]
+    timer = parse_number(activity.get("duration", "0")) * unit
     sport = activity.get("workoutActivityType", "").removeprefix("HKWorkoutActivityType")
     return Workout(
         start,

@@ -11,13 +11,19 @@ from scop_core import DateOrder, ScopError, parse_number, plain_words
 
 LANGUAGES = ("fr", "de", "nl", "es", "it", "pt", "sv", "da", "nb")
 MAX_CELL_LENGTH = 100
+MAX_OFFSET = timedelta(hours=14)
 _WORD = re.compile(r"[^\W\d_]+\.?")
 _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 1))  # noqa: DTZ001
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 _SHORT_DASHED = re.compile(r"\d\d-\d\d-\d\d")
 _SHORT_WEEKDAY = re.compile(r"^[^\W\d]{2,4}\.?,? (?=\d\d?\.? [^\W\d]{3})")  # "mar." is also a month
 _NAMED_OFFSET = re.compile(r"(?i)(UTC|GMT) ?(?=[+-])")  # dateutil would take UTC+2 for -02:00
-_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d\d(?:\d\d)?(?!\d)")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)( ?[./-] ?| )(\d\d?)\2\d\d(?:\d\d)?(?![\d:h])")
+# fromisoformat takes more: it reads the time 18.30 as 18:00 and a fraction of a second.
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
+_SERIAL = re.compile(r"([3-6]\d{4}(?:[.,]\d+)?)( .+)?")  # a date that shows as a number
+_DOTTED_CLOCK = re.compile(r"(?i)(?<=[ T])(\d\d?)[.,](?=\d\d( ?[ap]m)?$)")
+_RANGE = re.compile(r" \d\d?:\d\d-\d\d?:\d\d$")
 
 
 def date_order(cells: Iterable[str]) -> DateOrder | None:
@@ -38,39 +44,70 @@ def parse_stamp(text: str, zone: tzinfo) -> datetime:
         stamp = datetime.fromisoformat(text.strip())
     except ValueError:
         raise ScopError(f'"{text[:MAX_CELL_LENGTH]}" is not a time in ISO 8601.') from None
+    _check_offset(stamp.utcoffset())
     return stamp if stamp.tzinfo else stamp.replace(tzinfo=zone)
 
 
 def parse_start(text: str, order: DateOrder | None) -> datetime | date:
     """Naive, unless the text gives an offset. A date, if it gives no time."""
+    text = " ".join(text.split())
+    if _RANGE.search(text[-12:]):
+        raise ScopError(
+            f'"{text[:MAX_CELL_LENGTH]}" could end in a range or an offset. '
+            "Give the end a column of its own, or put a space before the offset."
+        )
+    if len(text) <= MAX_CELL_LENGTH and (start := _iso(text) or _spelt(text, order)):
+        return start
+    raise ScopError(
+        f'"{text[:MAX_CELL_LENGTH]}" is not a date, or a date and time. '
+        "Write it like 2027-01-31 18:30."
+    )
+
+
+def _iso(text: str) -> datetime | date | None:
+    if not (match := _ISO.fullmatch(text)):
+        return None
     try:
-        return (datetime if len(text) > len("2027-01-02") else date).fromisoformat(text)
+        start = datetime.fromisoformat(text)
     except ValueError:
-        text = " ".join(text[:MAX_CELL_LENGTH].split())
-    if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text):  # a date that a spreadsheet shows as a number
-        seconds = round(parse_number(text) * 86_400)
-        serial = _SPREADSHEET_EPOCH + timedelta(seconds=seconds)
-        return serial if seconds % 86_400 else serial.date()
-    numbers = _DAY_AND_MONTH.search(text)
-    if numbers and order is None and _SHORT_DASHED.fullmatch(numbers[0]):
+        return None
+    _check_offset(start.utcoffset())
+    return start if match[1] else start.date()
+
+
+def _spelt(text: str, order: DateOrder | None) -> datetime | date | None:
+    if serial := _SERIAL.fullmatch(text):
+        seconds = round(parse_number(serial[1]) * 86_400)
+        start = _SPREADSHEET_EPOCH + timedelta(seconds=seconds)
+        if not serial[2]:
+            return start if seconds % 86_400 else start.date()
+        text = f"{start.date()}{serial[2]}"
+    if re.fullmatch(r"\d{6}", text):  # any two of them could be the year
+        return None
+    day_first = False
+    if numbers := _DAY_AND_MONTH.search(text):
+        day_first = (order or _own_order(numbers)) == "dmy"
+        if int(numbers[3 if day_first else 1]) > 12:
+            return None  # dateutil would swap the day and the month, rather than fail
+    text = _DOTTED_CLOCK.sub(r"\1:", text)
+    if read := _parse(text, day_first):
+        return read
+    return _parse(_WORD.sub(_in_english, _SHORT_WEEKDAY.sub("", text)), day_first)
+
+
+def _own_order(numbers: re.Match[str]) -> DateOrder:
+    """Of one date, where its column shows none."""
+    if _SHORT_DASHED.fullmatch(numbers[0]):
         raise ScopError(
-            f'"{text}" could have its year first or last. Write all four of its digits.'
+            f'"{numbers.string}" could have its year first or last. Write all four of its digits.'
         )
-    order = order or ("dmy" if numbers and numbers[2] == "." else None)  # nobody writes m.d.y
-    if numbers and order is None and int(numbers[1]) != int(numbers[3]):
-        raise ScopError(
-            f'"{text}": the file does not show one order of day and month. '
-            "Give it as dmy or mdy: with --date-order, in the upload form, or as a watched "
-            "folder's date_order."
-        )
-    # dateutil would swap the day and the month, rather than fail.
-    if not (numbers and int(numbers[3 if order == "dmy" else 1]) > 12):
-        day_first = bool(numbers) and order == "dmy"
-        if start := _parse(text, day_first) or _parse(
-            _WORD.sub(_in_english, _SHORT_WEEKDAY.sub("", text)), day_first
-        ):
-            return start
-    raise ScopError(f'"{text}" is not a date, or a date and time. Write it like 2027-01-31 18:30.')
+    if "." in numbers[2] or int(numbers[1]) == int(numbers[3]):  # nobody writes m.d.y
+        return "dmy"
+    raise ScopError(
+        f'"{numbers.string}": the file does not show one order of day and month. '
+        "Give it as dmy or mdy: with --date-order, in the upload form, or as a watched "
+        "folder's date_order."
+    )
 
 
 def _parse(text: str, day_first: bool) -> datetime | date | None:
@@ -82,7 +119,7 @@ def _parse(text: str, day_first: bool) -> datetime | date | None:
         other = read(default=_DEFAULTS[1]) if may_be_filled else one
     except ScopError:
         raise
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         return None
     if one.date() != other.date():
         return None
@@ -114,4 +151,10 @@ def _foreign_words() -> dict[str, str]:
 def _offset(name: str | None, seconds: int | None) -> int | None:
     if name and seconds is None:
         raise ScopError(f'The zone "{name}" is ambiguous. Write an offset such as +01:00, or none.')
+    _check_offset(timedelta(seconds=seconds or 0))
     return seconds
+
+
+def _check_offset(offset: timedelta | None) -> None:
+    if offset and abs(offset) > MAX_OFFSET:
+        raise ScopError("Its time is over 14 hours from UTC, and no place is. Check its offset.")

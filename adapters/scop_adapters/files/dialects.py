@@ -65,10 +65,9 @@ def _dialects() -> list[Dialect]:
     text = files("scop_adapters.files").joinpath("dialects.toml").read_text(encoding="utf-8")
     dialects = []
     for name, table in tomllib.loads(text).items():
-        table["columns"] = {
-            role: list(map(_key, names)) for role, names in table["columns"].items()
-        }
-        dialects.append(Dialect(name, **table | {"marks": list(map(_key, table.get("marks", ())))}))
+        columns = {role: list(map(_key, names)) for role, names in table.pop("columns").items()}
+        marks = list(map(_key, table.pop("marks", ())))
+        dialects.append(Dialect(name, columns, marks, **table))
     return dialects
 
 

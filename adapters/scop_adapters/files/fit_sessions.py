@@ -28,11 +28,12 @@ class _Skimmer(fitdecode.FitReader):  # type: ignore[misc]
     _SKIPPED = fitdecode.FitDataMessage(False, 0, None, SimpleNamespace(mesg_type=None), [], None)
 
     def __init__(self, content: bytes, wanted: Collection[str]) -> None:
-        lenient = {
-            "check_crc": fitdecode.CrcCheck.DISABLED,
-            "error_handling": fitdecode.ErrorHandling.IGNORE,
-        }
-        super().__init__(content, processor=None, **lenient)
+        super().__init__(
+            content,
+            processor=None,
+            check_crc=fitdecode.CrcCheck.DISABLED,
+            error_handling=fitdecode.ErrorHandling.IGNORE,
+        )
         self._wanted = wanted
         self._sizes: dict[int, int | None] = {}  # to step over, by local message number
 
@@ -56,10 +57,10 @@ class _Skimmer(fitdecode.FitReader):  # type: ignore[misc]
 
 
 def _is_sound(field: Any) -> bool:
-    """Damage can turn a number into text, or into a list."""
-    return isinstance(field.value, int | float) or (
-        field.name in WORDS and isinstance(field.value, str)
-    )
+    """Damage can turn a number into text, a list, or one that is too large for a time."""
+    if isinstance(field.value, str):
+        return field.name in WORDS
+    return isinstance(field.value, int | float) and abs(field.value) < 2**32
 
 
 def read_fit(content: bytes, zone: tzinfo) -> Iterator[Workout | Fault]:
@@ -106,9 +107,7 @@ def _is_timed(session: Fields) -> bool:
 
 def _rebuilt_session(messages: list[tuple[str, Fields]]) -> list[Fields]:
     """A recording that was cut off has no summary, but its points and timer events give one."""
-    timed = [
-        (name, fields) for name, fields in messages if isinstance(fields.get("timestamp"), int)
-    ]
+    timed = [message for message in messages if isinstance(message[1].get("timestamp"), int)]
     points = [fields["timestamp"] for name, fields in timed if name == "record"]
     if len(points) < 2:
         return []
@@ -122,9 +121,8 @@ def _rebuilt_session(messages: list[tuple[str, Fields]]) -> list[Fields]:
     elapsed = points[-1] - points[0]
     timer = min(stopped_at or points[-1], points[-1]) - points[0] - paused
     sport = next((fields for name, fields in messages if name == "sport"), {})
-    return [
-        sport | {"start_time": points[0], "total_elapsed_time": elapsed, "total_timer_time": timer}
-    ]
+    times = {"start_time": points[0], "total_elapsed_time": elapsed, "total_timer_time": timer}
+    return [sport | times]
 
 
 def _instant(session: Fields) -> datetime:

@@ -23,9 +23,8 @@ class WatchedFolder:
         folder = self.person.resolve(self.path)
         if not folder.is_dir():
             raise ScopError(f"{folder} is not a folder.")
-        job = Job(
-            self.person.readers(), self.person.settings.timezone, request.now, self.date_order
-        )
+        zone = self.person.settings.timezone
+        job = Job(self.person.readers(), zone, request.now, self.date_order)
         known, seen, haul = request.memo.get("faults", {}), {}, Haul()
         for path in files_in(folder):
             stamp = job.stamp(path)
@@ -36,10 +35,11 @@ class WatchedFolder:
                 seen[stamp] = next((fault_text(*each) for each in read.losses), "")
         haul.recall(request.memo.get("recordings", ()))
         faults = [fault for fault in seen.values() if fault]
+        if len(faults) > 1:
+            faults[1:] = [f"Other files with a fault: {len(faults) - 1}."]
         return Sync(
             haul.workouts,
             logs=haul.whole_logs() if haul.workouts else (),
             memo={"faults": seen, "recordings": haul.edges()},
-            faults=faults[:1]
-            + [f"Other files with a fault: {len(faults) - 1}."] * (len(faults) > 1),
+            faults=faults,
         )

@@ -26,9 +26,8 @@ class _Track:
     def legs(self) -> Iterator[Leg]:
         """Segments may repeat one another, so an outing runs from its first point to its last."""
         outings: list[list[datetime]] = []
-        for first, last in sorted(
-            [parse_stamp(t, UTC) for t in each] for each in self.segments if each
-        ):
+        spans = ([parse_stamp(edge, UTC) for edge in each] for each in self.segments if each)
+        for first, last in sorted(spans):
             if outings and first - outings[-1][1] <= LONGEST_BREAK:
                 outings[-1][1] = max(outings[-1][1], last)
             else:

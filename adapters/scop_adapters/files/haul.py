@@ -12,7 +12,7 @@ from typing import IO
 
 import attrs
 
-from scop_adapters.files.walk import Entry, budget_for
+from scop_adapters.files.walk import DAMAGED, Entry, budget_for
 from scop_core import DateOrder, Fault, Reader, ScopError, Upload, Workout, printable
 
 Log = tuple[datetime, datetime]  # its first workout and its last
@@ -73,13 +73,8 @@ class Job:
         """It changes if reading the file again could give something else."""
         status = path.stat()
         readers = [(type(each).__name__, getattr(each, "version", 0)) for each in self.readers]
-        recipe = (
-            str(path.absolute()),
-            status.st_size,
-            status.st_mtime_ns,
-            self.date_order,
-            readers,
-        )
+        file = str(path.absolute()), status.st_size, status.st_mtime_ns
+        recipe = (*file, self.date_order, readers)
         return hashlib.sha256(ascii(recipe).encode()).hexdigest()[:20]
 
     def read(
@@ -99,6 +94,8 @@ class Job:
                 self._read(Entry(str(path), rewind, size, budget), haul, is_named=is_named)
         except OSError as error:
             haul.faults.append((str(path), Fault(f"{error.strerror}.")))
+        if not (haul.workouts or haul.faults or haul.skipped):  # an empty archive
+            haul.skipped.append((str(path), NO_WORKOUT))
         return haul
 
     def _read(self, entry: Entry, haul: Haul, *, is_named: bool) -> None:
@@ -133,6 +130,7 @@ class Job:
         starts, faults = [], len(haul.faults)
         try:
             for item in reader.read(upload):
+                entry.budget.spend(workouts=1)
                 if isinstance(item, Fault):
                     haul.faults.append((entry.name, item))
                     continue
@@ -141,9 +139,7 @@ class Job:
                 except ScopError as error:
                     haul.faults.append((entry.name, Fault(str(error))))
                     continue
-                haul.workouts.append(  # named, so that two files' records stay apart
-                    item if item.source_id else attrs.evolve(item, source_id=upload.name)
-                )
+                haul.workouts.append(_named(item, upload))
                 starts.append(item.start)
         finally:
             if getattr(reader, "holds_a_log", True):
@@ -158,6 +154,12 @@ class Job:
             ]
         if not starts and len(haul.faults) == faults:
             haul.skipped.append((entry.name, NO_WORKOUT))
+
+
+def _named(workout: Workout, upload: Upload) -> Workout:
+    """So that two files' records stay apart. JSON can spell text that no database can store."""
+    name = (workout.source_id or upload.name).encode(errors="replace").decode()
+    return workout if name == workout.source_id else attrs.evolve(workout, source_id=name)
 
 
 def _advice(head: bytes) -> str:
@@ -180,5 +182,5 @@ def _explain(error: Exception) -> str:
     if isinstance(error, ScopError):
         return str(error)
     if isinstance(error, zipfile.BadZipFile | zlib.error | gzip.BadGzipFile):
-        return "The archive is damaged or cut off. Download it again."
+        return DAMAGED
     return f"It could not be read ({type(error).__name__}: {error})."

@@ -20,12 +20,15 @@ class JsonReader:
         return _converter(upload) is not None
 
     def read(self, upload: Upload) -> Iterator[Workout | Fault]:
+        content = upload.open(MAX_BYTES).read()
         try:
-            document = json.load(upload.open(MAX_BYTES))
+            document = json.loads(content)
         except json.JSONDecodeError as error:
             raise ScopError(f"Its JSON is damaged or cut off, at line {error.lineno}.") from None
         except UnicodeDecodeError:
             raise ScopError("Its JSON is not UTF-8 text.") from None
+        except ValueError:  # Python reads no whole number of over 4,300 digits
+            raise ScopError("Its JSON holds a number that is too long.") from None
         except RecursionError:
             raise ScopError("Its JSON is nested too deep.") from None
         if converter := _converter(upload):
@@ -50,4 +53,5 @@ def _converter(upload: Upload) -> Callable[[activities.Activity], Workout] | Non
 
 def _listed(document: Any) -> Iterator[Any]:
     for item in document if isinstance(document, list) else [document]:
-        yield from item.get(GARMIN_EXPORT, [item]) if isinstance(item, dict) else [item]
+        inner = item.get(GARMIN_EXPORT) if isinstance(item, dict) else None
+        yield from inner if isinstance(inner, list) else [item]

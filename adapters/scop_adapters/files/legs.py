@@ -1,12 +1,12 @@
 """What the readers of recordings share: legs that follow one another are one workout."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from scop_core import MULTISPORT, Fault, Precision, ScopError, Workout
 
-LONGEST_TRANSITION = timedelta(minutes=30)
+LONGEST_TRANSITION = 30 * 60  # seconds
 CUT_OFF = Fault("It is cut off or damaged, so only its first part was read.", is_harmless=True)
 
 
@@ -22,11 +22,12 @@ class Leg(NamedTuple):
     def seconds(self) -> float:
         return self.timer or self.elapsed or 0
 
-    @property
-    def end(self) -> datetime:
-        """An elapsed time far above the timer's comes from a clock that was set on the way."""
+    def end_since(self, instant: datetime) -> float:
+        """In seconds, as a damaged length may end beyond any date."""
         breaks = (self.elapsed or 0) - self.seconds
-        return self.start + timedelta(seconds=self.seconds + (breaks if 0 < breaks < 86_400 else 0))
+        if not 0 < breaks < 86_400:  # more comes from a clock that was set on the way
+            breaks = 0
+        return (self.start - instant).total_seconds() + self.seconds + breaks
 
 
 def join(
@@ -34,7 +35,7 @@ def join(
 ) -> Iterator[Workout | Fault]:
     runs: list[list[Leg]] = []
     for leg in sorted((leg for leg in legs if leg.seconds > 0), key=lambda leg: leg.start):
-        if runs and leg.start - runs[-1][-1].end <= LONGEST_TRANSITION:
+        if runs and runs[-1][-1].end_since(leg.start) >= -LONGEST_TRANSITION:
             runs[-1].append(leg)
         else:
             runs.append([leg])
@@ -47,14 +48,13 @@ def join(
 
 def mean_heart_rate(legs: Iterable[Leg]) -> float | None:
     beats = [(leg.heart_rate, leg.seconds) for leg in legs if leg.heart_rate and leg.seconds]
-    return (
-        sum(rate * time for rate, time in beats) / sum(time for _, time in beats) if beats else None
-    )
+    total = sum(seconds for _, seconds in beats)
+    return sum(rate * seconds for rate, seconds in beats) / total if total else None
 
 
 def _workout(run: list[Leg], source: str, precision: Precision) -> Workout:
     first = run[0]
-    whole = (max(leg.end for leg in run) - first.start).total_seconds()
+    whole = max(leg.end_since(first.start) for leg in run)
     has_breaks = len(run) > 1 or (first.timer and first.elapsed)
     return Workout(
         first.start,

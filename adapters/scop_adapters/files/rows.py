@@ -12,6 +12,7 @@ from scop_adapters.files import typed
 from scop_adapters.files.dates import date_order, parse_start
 from scop_adapters.files.dialects import Dialect, Header
 from scop_adapters.files.typed import Cells
+from scop_adapters.files.walk import MAX_WORKOUTS
 from scop_core import (
     DateOrder,
     Fault,
@@ -27,6 +28,8 @@ from scop_core import (
 
 Row = tuple[int, Sequence[str]]  # its line, and its cells
 
+MAX_LINES = 2**20  # as many as a spreadsheet has, empty ones included
+TOO_LONG = f"It has over {MAX_LINES:,} lines. Split it."
 NOTHING = ("", "-", "--", "0")
 DIGIT = re.compile(r"\d")
 NOON = time(12)
@@ -45,7 +48,10 @@ def read_rows(
             yield Fault("It has more cells than the header.", f"line {row[0]}")
         elif _may_be_a_workout(row[1], header) and (cells := header.pick(row[1])):
             is_another_set = header.dialect.sport and picked and picked[-1][1] == cells
-            picked += [] if is_another_set else [(row[0], cells)]
+            if not is_another_set:
+                picked.append((row[0], cells))
+            if len(picked) > MAX_WORKOUTS:
+                raise ScopError(f"It has over {MAX_WORKOUTS:,} rows of workouts. Split it.")
     if header.dialect.is_typed:
         if header.is_vague and not upload.is_named and not _names_a_sport(picked):
             return
@@ -82,22 +88,18 @@ class _Builder:
     @_file_id.default
     def _tell_apart(self) -> str:
         """An edit of this file corrects its workouts, so a namesake elsewhere must differ."""
-        return (
-            f"{self.upload.name}#{hashlib.sha256(ascii(self.upload.path).encode()).hexdigest()[:6]}"
-        )
+        digest = hashlib.sha256(ascii(self.upload.path).encode()).hexdigest()
+        return f"{self.upload.name}#{digest[:6]}"
 
     def workout(self, cells: Cells) -> Workout:
         if not cells.get("start"):
             raise ScopError("It has no date.")
-        start, sport = (
-            parse_start(cells["start"], self.order),
-            self.dialect.sport or cells.get("sport", ""),
-        )
+        start = parse_start(cells["start"], self.order)
+        sport = self.dialect.sport or cells.get("sport", "")
         elapsed = self._length(cells, "elapsed", 1 / 60)
         if self.dialect.is_typed:
-            timer = typed.minutes_of(
-                {role: cell for role, cell in cells.items() if cell not in NOTHING}
-            )
+            filled = {role: cell for role, cell in cells.items() if cell not in NOTHING}
+            timer = typed.minutes_of(filled)
         else:
             timer = self._length(cells, "length", 1) or self._length(cells, "seconds", 1 / 60)
         minutes = timer or elapsed or self._until_end(start, cells)
@@ -129,10 +131,10 @@ class _Builder:
         end = parse_start(f"{start.date()} {text}" if is_clock else text, self.order)
         if not isinstance(end, datetime):
             raise ScopError(f'Its end, "{text}", has no time.')
-        first, last = (
-            each.replace(tzinfo=each.tzinfo or zone).timestamp() for each in (start, end)
-        )
-        minutes = (last - first) / 60 % (24 * 60) if is_clock else (last - first) / 60
+        first, last = (each.replace(tzinfo=each.tzinfo or zone) for each in (start, end))
+        minutes = (last.timestamp() - first.timestamp()) / 60
+        if is_clock:
+            minutes %= 24 * 60
         if is_clock and minutes > LONGEST_BY_CLOCK:
             raise ScopError(f'Its end, "{text}", is not soon after its start. Use 24 hours, or PM.')
         return minutes
@@ -143,9 +145,8 @@ class _Builder:
             # which names it whatever happens to the rows around it.
             earlier = self._untimed[start, plain_words(sport)]
             self._untimed[start, plain_words(sport)] += 1
-            return datetime.combine(start, NOON, self.upload.zone) + timedelta(
-                seconds=earlier
-            ), "rough"
+            noon = datetime.combine(start, NOON, self.upload.zone)
+            return noon + timedelta(seconds=earlier), "rough"
         if start.tzinfo or self.dialect.is_utc:
             return start.replace(tzinfo=start.tzinfo or UTC), "instant"
         return start.replace(tzinfo=self.upload.zone), "wall"

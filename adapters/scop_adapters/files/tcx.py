@@ -45,11 +45,10 @@ class TcxReader:
         current = None  # a course has laps and timed points too, but they are in no activity
         try:
             for tag in xml_stream.tags(upload.open(MAX_BYTES), ROOT, WANTED):
-                if tag.name == "Activity":
-                    current = (
-                        _Activity(tag.attributes.get("Sport", "")) if tag.text is None else None
-                    )
-                    activities += [current] if current else []
+                if tag.name == "Activity" and tag.text is None:
+                    activities.append(current := _Activity(tag.attributes.get("Sport", "")))
+                elif tag.name == "Activity":
+                    current = None
                 elif current:
                     _add(tag, current, upload.zone)
         except xml_stream.Broken:

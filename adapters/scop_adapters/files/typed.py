@@ -14,6 +14,7 @@ REST = re.compile(
 )
 TOTAL = re.compile(r"(\w+ )?(sub)?totals?|sum|summe|gesamt|totaal|average|moyenne")
 CLOCK = r"\d\d?[:.h]\d\d(?::\d\d)? ?(?:[ap]m)?"
+TIME_OF_DAY = re.compile(rf"(?i){CLOCK}( ?[-–] ?{CLOCK})?|\d\d? ?([ap]m|h)")
 MIDNIGHT = re.compile(r"[ T]0?0:00(:00)?$")
 LIKELY_SECONDS = 600  # a usual "duration" above this is not in minutes
 LIKELY_MISREAD_HOURS = 8  # a spreadsheet turns a typed 45:30 into 45 hours and a half
@@ -67,9 +68,7 @@ def _is_rest(cells: Cells) -> bool:
 def _start_and_end(cells: Cells) -> Cells:
     """Beside a date column, `start` may hold only the time, or a range such as 18:30-19:15."""
     day, start, clock = cells.get("date", ""), cells.get("start", ""), cells.get("time", "")
-    if day and (
-        not start or re.fullmatch(rf"(?i){CLOCK}( ?[-–] ?{CLOCK})?|\d\d? ?([ap]m|h)", start)
-    ):
+    if day and (not start or TIME_OF_DAY.fullmatch(start)):
         start, clock = day, start or clock
     clock, _, end = clock.replace("–", "-").partition("-")
     clock, end = (re.sub(r"^(\d\d?)\.(?=\d\d)", r"\1:", each.strip()) for each in (clock, end))

@@ -20,9 +20,11 @@ MB = 1_000_000
 HEAD_BYTES = 1 << 16
 MAX_DEPTH = 4  # archives within archives
 MAX_MEMBERS = 500_000
+MAX_WORKOUTS = 200_000  # faults included, as both stay in memory
 MAX_INNER_ARCHIVE = 4000 * MB  # it is copied to a scratch file, as a zip is read from its end
 MAX_UNPACKED = 30_000 * MB  # from one file, with all that it holds
 MAX_RATIO = 2000  # one layer of deflate reaches about 1,000 at most
+DAMAGED = "The archive is damaged or cut off. Download it again."
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -47,16 +49,22 @@ class Budget:
     bytes_left: int
     on_read: Callable[[], None]
     members_left: int = MAX_MEMBERS
+    workouts_left: int = MAX_WORKOUTS
 
     @property
     def is_spent(self) -> bool:
-        return self.bytes_left < 0 or self.members_left < 0
+        return min(self.bytes_left, self.members_left, self.workouts_left) < 0
 
-    def spend(self, size: int = 0, members: int = 0) -> None:
+    def spend(self, size: int = 0, members: int = 0, workouts: int = 0) -> None:
         self.bytes_left -= size
         self.members_left -= members
-        if self.is_spent:
+        self.workouts_left -= workouts
+        if self.bytes_left < 0:
             raise ScopError("It unpacks to more than any real export does, so the rest was left.")
+        if self.members_left < 0:
+            raise ScopError(f"It holds over {MAX_MEMBERS:,} files. Unpack it first.")
+        if self.workouts_left < 0:
+            raise ScopError(f"It holds over {MAX_WORKOUTS:,} workouts, so the rest was left.")
         self.on_read()
 
 
@@ -103,21 +111,36 @@ class Entry:
             if self.depth:
                 file = stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(self.open(MAX_INNER_ARCHIVE), file)
-            archive = stack.enter_context(zipfile.ZipFile(file))
+            archive = stack.enter_context(open_zip(file))
             self.budget.spend(members=len(archive.infolist()))
             for info in sorted(archive.infolist(), key=lambda each: each.filename):
                 if not info.is_dir() and all(map(_is_shown, PurePosixPath(info.filename).parts)):
-                    name, rewind = f"{self.name}/{info.filename}", partial(_member, archive, info)
+                    name, rewind = (
+                        f"{self.name}/{info.filename}",
+                        partial(open_member, archive, info),
+                    )
                     yield Entry(name, rewind, info.file_size, self.budget, self.depth + 1)
 
 
-def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(file)
+    except (NotImplementedError, UnicodeDecodeError):  # in a version, or a name
+        raise ScopError(DAMAGED) from None
+
+
+def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     if info.flag_bits & 1:
         raise ScopError("It is locked with a password. Unpack it first.")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # zipfile unpacks the other methods with no bound on memory.
         raise ScopError("It is packed by an unusual method. Unpack it first.")
-    return archive.open(info)
+    if not 0 <= info.header_offset < archive.start_dir:
+        raise ScopError(DAMAGED)
+    try:
+        return archive.open(info)
+    except (NotImplementedError, UnicodeDecodeError):  # in a flag, or a name
+        raise ScopError(DAMAGED) from None
 
 
 class _Limited(io.RawIOBase):

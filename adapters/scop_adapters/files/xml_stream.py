@@ -108,7 +108,7 @@ class _Parser:
     def _opened(self, name: str, attributes: dict[str, str]) -> None:
         path, self._text = self.path, ""
         path.append(name.rpartition(":")[2])
-        if len(path) > MAX_DEPTH:
+        if len(path) > MAX_DEPTH + 1:  # <outside> is not the file's
             raise ScopError(f"Its elements are nested over {MAX_DEPTH} deep.")
         if path[-1] in self._wanted:
             self._found.append(Tag(path[-1], path[-2], attributes, None))

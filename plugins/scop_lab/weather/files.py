@@ -1,6 +1,7 @@
 """Reads KNMI's hourly files and Open-Meteo's archive, plain or packed."""
 
 import csv
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta, timezone
@@ -9,14 +10,15 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from scop_core import ScopError, find_header, printable, read_limited
 from scop_lab.weather import hourly
 from scop_lab.weather.hourly import Reading, Weather, hour_of, hour_text
 
 MAX_BYTES = 200_000_000  # unpacked; KNMI's ten years are 14 MB
+MAX_HOURS = 1_000_000  # Open-Meteo's archive starts in 1940
 MAX_TITLE_LINES = 200
+TOO_LONG = f"It has over {MAX_HOURS:,} lines or hours. Use a shorter period."
+YEARS = range(1800, 2200)
 BOUNDS = {"temperature": (-90, 60), "wind": (0, 120), "humidity": (0, 105)}
 
 KNMI_COLUMNS = ("yyyymmdd", "hh", "t", "fh", "u", "rh", "n", "m", "s", "o")
@@ -35,10 +37,8 @@ Hour = tuple[int, Reading | None]
 
 def read_weather(path: Path) -> Weather:
     try:
-        text = read_limited(path, MAX_BYTES).decode("utf-8-sig", errors="replace")
-        hours = _json_hours(text) if text.lstrip().startswith("{") else _table_hours(text)
         by_hour: dict[int, Reading] = {}
-        for hour, reading in hours:
+        for hour, reading in _hours(path):
             if reading and by_hour.setdefault(hour, reading) != reading:
                 raise ScopError(f"It has two readings for {hour_text(hour)}. Keep one station.")
         return Weather.from_readings(by_hour, path.name)
@@ -46,24 +46,34 @@ def read_weather(path: Path) -> Weather:
         raise ScopError(f"{path}: {error}") from None
 
 
+def _hours(path: Path) -> Iterator[Hour]:
+    text = read_limited(path, MAX_BYTES).decode("utf-8-sig", errors="replace")
+    return _json_hours(text) if text.lstrip().startswith("{") else _table_hours(text)
+
+
 def _json_hours(text: str) -> Iterator[Hour]:
     try:
-        answer = orjson.loads(text)
+        answer = json.loads(text)
         if answer.get("error"):
             raise ScopError(f"Open-Meteo refused: {printable(str(answer.get('reason')))[:200]}")
         series, units = answer["hourly"], answer.get("hourly_units", {})
         header = [f"{name} ({units.get(name, '')})" for name in series]
-        columns = list(zip(*series.values(), strict=True))
+        (length,) = {len(column) for column in series.values()}
         offset = float(answer.get("utc_offset_seconds", 0))
     except ScopError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise ScopError("It is not a whole answer of Open-Meteo's, with hourly data.") from None
-    rows = ((f"hour {number}", row) for number, row in enumerate(columns, 1))
+    if length > MAX_HOURS:
+        raise ScopError(TOO_LONG)
+    cells = zip(*series.values(), strict=True)
+    rows = ((f"hour {number}", row) for number, row in enumerate(cells, 1))
     return _meteo_hours(header, rows, offset)
 
 
 def _table_hours(text: str) -> Iterator[Hour]:
+    if max(text.count("\n"), text.count("\r")) > MAX_HOURS:
+        raise ScopError(TOO_LONG)
     lines = text.splitlines()
     found = find_header(lines, _if_header, MAX_TITLE_LINES)
     if found is None:
@@ -131,9 +141,16 @@ def _number(cell: object) -> float | None:
 @lru_cache(maxsize=2)
 def _midnight(day: str) -> int:
     try:
-        return hour_of(datetime.fromisoformat(day.strip().removesuffix(".0")).replace(tzinfo=UTC))
+        midnight = datetime.fromisoformat(day.strip().removesuffix(".0"))
     except ValueError:
         raise ScopError(f'"{day.strip()}" is not a date like 20130304.') from None
+    return _hour(midnight.replace(tzinfo=UTC))
+
+
+def _hour(start: datetime) -> int:
+    if start.year not in YEARS:
+        raise ScopError(f"There is no weather from the year {start.year}.")
+    return hour_of(start)
 
 
 def _knmi_hour(day: str, *cells: str) -> Hour:
@@ -170,20 +187,18 @@ def _meteo_hours(header: Sequence[str], rows: Iterable[Row], offset: float) -> I
 def _meteo_hour(units: Sequence[str], zone: timezone, time: object, *cells: object) -> Hour:
     text = str(time).strip()
     try:
-        start = (
-            datetime.fromtimestamp(int(text), UTC)
-            if text.isdecimal()
-            else datetime.fromisoformat(text)
-        )
-    except ValueError:
+        if text.isdecimal():
+            start = datetime.fromtimestamp(int(text), UTC)
+        else:
+            start = datetime.fromisoformat(text)
+    except (ValueError, OSError):
         raise ScopError(f'"{text}" is not a time like 2013-03-04T08:00.') from None
-    hour = hour_of(start.replace(tzinfo=start.tzinfo or zone))
+    hour = _hour(start.replace(tzinfo=start.tzinfo or zone))
     temperature, wind, humidity, code = map(_number, cells)
     if temperature is None or wind is None or humidity is None or code is None:
         return hour, None
     if code not in hourly.SKY_OF_CODE:
         raise ScopError(f"{code:g} is not a weather code.")
     celsius = (temperature - 32) / 1.8 if units[1].endswith("f") else temperature
-    return hour, Reading(
-        celsius, wind * WIND_UNITS[units[2]], humidity, hourly.SKY_OF_CODE[int(code)]
-    )
+    sky = hourly.SKY_OF_CODE[int(code)]
+    return hour, Reading(celsius, wind * WIND_UNITS[units[2]], humidity, sky)

@@ -58,11 +58,8 @@ class Weather:
 
     @property
     def description(self) -> str:
-        return (
-            f"{self.source} ({count(self.filled, 'missing hour')} filled in)"
-            if self.filled
-            else self.source
-        )
+        filled = f" ({count(self.filled, 'missing hour')} filled in)" if self.filled else ""
+        return self.source + filled
 
     @property
     def end(self) -> int:
