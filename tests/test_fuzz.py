@@ -196,6 +196,8 @@ class Bench:
 
     def backup(self, content):
         home = self.folder / "home"
+        for earlier in home.glob("*/backups/*.zip"):  # the clock stands still, so names would clash
+            earlier.unlink()
         before = sorted(home.glob("*/*"))
         try:
             restore(self._file("backup.zip", content), Home(home), None, NOW, print)
