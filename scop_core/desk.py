@@ -7,10 +7,11 @@ from datetime import date, datetime
 import attrs
 
 from scop_core.coach import Coach
+from scop_core.confirmations import effect_of, if_silent_today, took_back
 from scop_core.errors import ScopError
 from scop_core.lengths import parse_minutes
-from scop_core.letters import BUTTONS_WORK, LABELS
-from scop_core.phrases import PLAN_STANDS, clock_time, day_name, pause_text, workout_text
+from scop_core.letters import BUTTONS_WORK
+from scop_core.phrases import pause_text, workout_text
 from scop_core.records import PAUSE_REASONS, Pause, Reply
 from scop_core.replies import DONE_MINUTES, MAX_PAUSE_DAYS
 from scop_core.settings.values import one_of
@@ -115,7 +116,7 @@ class Desk:
     def reply(self, answer: str, message_id: int | None = None, day: str | None = None) -> Told:
         about = self.day(day) if day else None
         reply = self.coach.reply(message_id, answer, self.now, day=about, said_at=self.said_at)
-        return Told(self._effect(reply), reply)
+        return Told(effect_of(reply, self.coach, self.now), reply)
 
     def undo(self, kind: str | None = None) -> Told:
         return Told(took_back(self.coach.undo_last(self.now, kind)))
@@ -124,7 +125,7 @@ class Desk:
         if self.coach.confirm_trial(token, self.now):
             return Told(BUTTONS_WORK)
         reply = self.coach.press(token, self.now, said_at=self.said_at)
-        return Told(self._effect(reply), reply)
+        return Told(effect_of(reply, self.coach, self.now), reply)
 
     def pause(
         self,
@@ -147,15 +148,12 @@ class Desk:
         return Told(f"Paused {pause_text(pause)}.", pause)
 
     def undo_pause(self, pause_id: int | None = None) -> Told:
-        return Told(took_back(self.coach.undo_pause(self.now, pause_id)) + self.if_silent_today())
+        pause = self.coach.undo_pause(self.now, pause_id)
+        return Told(took_back(pause) + if_silent_today(self.coach, self.now))
 
     def resume(self, first: str = "today") -> Told:
         reply = self.coach.resume(self.now, day=self.day(first))
-        return Told(self._effect(reply), reply)
-
-    def if_silent_today(self) -> str:
-        decision = self.coach.decision(self.now)
-        return f"\n{PLAN_STANDS}" if decision and not decision.available else ""
+        return Told(effect_of(reply, self.coach, self.now), reply)
 
     def _counted(self, text: str, workout: Workout) -> Told:
         settings = self.coach.settings
@@ -166,61 +164,10 @@ class Desk:
             text += f"\nIt counts for {workout.day:%A}, as your days start at {start}."
         return Told(text, workout)
 
-    def _effect(self, reply: Reply) -> str:
-        day = day_name(reply.day)
-        match reply.answer:
-            case "done":
-                if self.coach.days(reply.day, reply.day)[0].trained:
-                    return f"Well done. {day} counts as a workout."
-                return f"You deleted the workout of {day}. Log it to have it count again."
-            case "skip":
-                return f"No more reminders on {day}."
-            case "too_much":
-                return f"Understood. No more reminders on {day}, and the next days will be gentle."
-            case "injured":
-                return f"Get well soon. {self._paused(reply)} The coach asks before it resumes."
-            case "pause":
-                return self._paused(reply)
-            case "resume":
-                coming = (
-                    f"\nThe pause {pause_text(each)} stands. `scop pause --undo` cancels the last."
-                    for each in self.coach.pauses(reply.day)
-                )
-                return f"Coaching is on from {day}.{self.if_silent_today()}{''.join(coming)}"
-            case "later":
-                return self._when_again(reply)
-
-    def _paused(self, reply: Reply) -> str:
-        today = self.coach.day_of(self.now)
-        last = max((each.last for each in self.coach.pauses(reply.day, today)), default=date.min)
-        return f"Paused until {day_name(last)}." if last >= today else "That pause is over by now."
-
-    def _when_again(self, later: Reply) -> str:
-        messages = self.coach.messages(later.day, later.day)
-        repeat = next(each for each in messages if each.key == later.repeat_key)
-        status, reason = self.coach.fate_of(repeat, self.now)
-        if status != "planned":
-            return f"Noted, but it will not come again: {reason or 'it has come already'}."
-        again = clock_time(repeat.due, self.coach.settings.timezone)
-        return f"The reminder will come again at {again}."
-
 
 def _is_like(workout: Workout, minutes: float, sport: str) -> bool:
     is_same = (workout.minutes, workout.activity) == (minutes, classify(sport)[1])
     return is_same and workout.source == "manual"
-
-
-def took_back(record: Workout | Reply | Pause | None) -> str:
-    match record:
-        case Workout(source="correction"):
-            return f"Took back the correction to {workout_text(record)}."
-        case Workout():
-            return f"Took back {workout_text(record)}."
-        case Reply():
-            return f'Took back "{LABELS[record.answer]}" for {day_name(record.day)}.'
-        case Pause():
-            return f"Took back the pause {pause_text(record)}."
-    return "Took back the deletion."
 
 
 def split_words(words: Sequence[str]) -> tuple[float | None, str, str | None]:

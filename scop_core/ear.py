@@ -69,9 +69,8 @@ class Ear:
                 raise
             except PLUGIN_ERRORS as error:  # or one bad request would block the line for ever
                 is_new()  # the receipt went with the rest, and a refusal is due only once too
-                text = printable(redact(describe(error), desk.coach.setup.secrets))[
-                    :MAX_REFUSAL_LENGTH
-                ]
+                cause = redact(describe(error), desk.coach.setup.secrets)
+                text = printable(cause)[:MAX_REFUSAL_LENGTH]
                 log.warning("%s: %s: Refused: %s", self.name, self.label, text)
                 return Told(text, is_refusal=True)
         if told and told.record:

@@ -94,10 +94,8 @@ class Rehearsal:
                 zip(decision.instants, decision.tone, strict=True), 1
             )
         )
-        self._first_planned, self._messages = (
-            self._first_planned or self.date,
-            self._messages + len(messages),
-        )
+        self._first_planned = self._first_planned or self.date
+        self._messages = self._messages + len(messages)
         self.amend(self.date, known=True, decision=decision, messages=messages)
         return messages
 

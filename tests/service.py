@@ -82,10 +82,8 @@ class Service:
         return int(wait_for(lambda: re.search(r"listens on 127.0.0.1, port (\d+)", self.log))[1])
 
     def api(self, path, token, body=None):
-        url, headers = (
-            f"http://127.0.0.1:{self.port}/api/{path}",
-            {"Authorization": f"Bearer {token}"},
-        )
+        url = f"http://127.0.0.1:{self.port}/api/{path}"
+        headers = {"Authorization": f"Bearer {token}"}
         return requests.request("GET" if body is None else "POST", url, json=body, headers=headers)
 
     def fates(self, name="ada"):

@@ -84,10 +84,8 @@ def _invoke(session: Session, name: str, *words: str) -> None:
 
 def _tell(coach: Coach, weeks: int, as_json: bool) -> None:
     decisions, zone = coach.decisions(), coach.settings.timezone
-    days, end = (
-        coach.days(decisions[0].day, decisions[-1].day),
-        coach.settings.timetable.times(decisions[-1].day).end,
-    )
+    days = coach.days(decisions[0].day, decisions[-1].day)
+    end = coach.settings.timetable.times(decisions[-1].day).end
     belief, learnt = coach.today(end).belief, coach.learnt(end)
     if as_json:
         print_json({"simulated": True, "days": days, "state": belief.state, "learnt": learnt})

@@ -3,7 +3,8 @@
 import click
 
 from scop_core.cli.session import Session, pass_session
-from scop_core.desk import PAUSE_DAYS, took_back
+from scop_core.confirmations import took_back
+from scop_core.desk import PAUSE_DAYS
 from scop_core.errors import ScopError
 from scop_core.phrases import day_name
 from scop_core.records import ANSWERS, PAUSE_REASONS

@@ -14,10 +14,8 @@ def belief_plots(decisions: Sequence[Decision]) -> dict[str, Plot]:
     mornings = [each for each in decisions if each.state]
     if len(mornings) < 2:
         return {}
-    days, ticks = (
-        [each.day.toordinal() for each in mornings],
-        date_ticks(mornings[0].day, mornings[-1].day),
-    )
+    days = [each.day.toordinal() for each in mornings]
+    ticks = date_ticks(mornings[0].day, mornings[-1].day)
     plots = {}
     for name in DIMENSIONS:
         means, spreads = np.array([(m.state[name].mean, m.state[name].std) for m in mornings]).T

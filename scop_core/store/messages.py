@@ -123,22 +123,8 @@ class Messages:
 def _message(row: tuple[Any, ...]) -> Message:
     number, day, kind, status, due, tone, text, template, reason, wake = row[:10]
     attempts, sent_at, channel, answerable, key, answers = row[10:]
-    day, due = date.fromisoformat(day), datetime.fromisoformat(due)
-    wake, sent_at, answerable = instant(wake), instant(sent_at), bool(answerable)
-    told = (text, template, reason)
     return Message(
-        number,
-        day,
-        kind,
-        status,
-        due,
-        tone,
-        *told,
-        wake,
-        attempts,
-        sent_at,
-        channel,
-        answerable,
-        key,
-        tuple(answers.split()),
+        *(number, date.fromisoformat(day), kind, status, datetime.fromisoformat(due), tone),
+        *(text, template, reason, instant(wake), attempts, instant(sent_at)),
+        *(channel, bool(answerable), key, tuple(answers.split())),
     )

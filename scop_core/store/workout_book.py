@@ -22,9 +22,8 @@ _INSERT = (
     f" {', '.join(AS_STORED)}) values ({', '.join('?' * (6 + len(AS_STORED)))})"
 )
 
-Change = tuple[
-    str, Workout, Workout | None
-]  # an identity, its record, and the one that it replaces
+# An identity, its record, and the one that it replaces
+Change = tuple[str, Workout, Workout | None]
 
 
 @attrs.define

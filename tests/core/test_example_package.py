@@ -22,10 +22,8 @@ print(json.dumps([coach.decision(MONDAY).reason, sorted(tones)]))
 
 
 def test_installed_with_pip_it_changes_shield_and_tone_through_settings_alone(tmp_path):
-    source, site = (
-        shutil.copytree(ROOT / "config/example-plugin", tmp_path / "source"),
-        tmp_path / "site",
-    )
+    source = shutil.copytree(ROOT / "config/example-plugin", tmp_path / "source")
+    site = tmp_path / "site"
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--quiet"]
     subprocess.run(
         [sys.executable, "-m", "pip", "install", *offline, "--target", site, source], check=True

@@ -138,10 +138,8 @@ def test_the_replayed_belief_equals_one_from_scratch_on_the_final_facts(seed, tm
     coach = open_coach(tmp_path, **watch.options)
     for offset in range(120):
         day = MONDAY + offset * DAY
-        now, start = (
-            at(day, "07:30"),
-            at(day - luck.choice([1, 1, 2, 9, 50]) * DAY, luck.choice(["03:50", "18:00"])),
-        )
+        now = at(day, "07:30")
+        start = at(day - luck.choice([1, 1, 2, 9, 50]) * DAY, luck.choice(["03:50", "18:00"]))
         if luck.random() < 0.6:  # a late workout, or a change to one that the tracker had
             key = luck.choice([*held][-3:] + [offset] * 6)
             held[key] = Workout(start, luck.choice([5, 40, 90]), source_id=key)

@@ -70,11 +70,9 @@ def test_which_days_are_known():
     for offset in (0, 2):
         coach.tick(now + offset * DAY)
     outcomes = [day.outcome for day in coach.days(MONDAY - 10 * DAY, MONDAY + 2 * DAY)]
-    history, gap, coached = (
-        [None, True, False, True],
-        [None] * 3 + [True, None, None],
-        [False, None, False],
-    )
+    history = [None, True, False, True]
+    gap = [None] * 3 + [True, None, None]
+    coached = [False, None, False]
     assert outcomes == history + gap + coached
 
 

@@ -165,10 +165,8 @@ def test_the_interval_is_where_the_normal_mixture_martingale_reaches_twenty():
 
 
 def test_missing_outcomes_give_the_least_and_the_most_that_they_could():
-    treated, known = (
-        [1, 0, 1, 0, 1, 0] * 40,
-        [True, False, False, False, True, True] * 39 + [True, False],
-    )
+    treated = [1, 0, 1, 0, 1, 0] * 40
+    known = [True, False, False, False, True, True] * 39 + [True, False]
     bounded = ConfidenceSequence(coin_terms([*known, None, None, None, None], treated)).interval
     filled = [
         ConfidenceSequence(coin_terms([*known, *rest], treated)).interval

@@ -166,10 +166,8 @@ def divided_gaussians(hours, runs):
     for own in (combination == each for each in np.unique(combination)):
         ratio[own] = runs[own].mean() / runs.mean()
         for weights, power in ((runs[own], 1), (None, -1)) if own.sum() >= 50 else ():
-            mean, spread = (
-                np.average(points[own], 0, weights),
-                np.cov(points[own].T, fweights=weights),
-            )
+            mean = np.average(points[own], 0, weights)
+            spread = np.cov(points[own].T, fweights=weights)
             ratio[own] *= stats.multivariate_normal(mean, spread).pdf(points[own]) ** power
     return ratio * (runs.reshape(-1, 7, 12).mean(axis=(0, 2)) / runs.mean())[hours.weekday]
 

@@ -158,9 +158,7 @@ def test_the_planner_agrees_with_a_search_of_every_future(world, daily_cap, gap,
 
 
 def test_more_knowledge_of_the_weather_never_hurts(world):
-    blind, today, whole = (
-        planner.average_week(world),
-        planner.planner(world),
-        planner.optimum(world),
-    )
+    blind = planner.average_week(world)
+    today = planner.planner(world)
+    whole = planner.optimum(world)
     assert blind < today < whole

@@ -151,10 +151,8 @@ def test_a_busy_evening_is_not_worth_a_reminder():
 
 
 def test_it_learns_that_rain_stops_someone():
-    rain, luck = (
-        Context(extra={"weather": {"precipitation": [1.0] * 23 + [None]}}),
-        random.Random(0),
-    )
+    rain = Context(extra={"weather": {"precipitation": [1.0] * 23 + [None]}})
+    luck = random.Random(0)
     coach = Rehearsal.of(OPEN | THRIFTY, HOST, MONDAY - 200 * DAY)
     while coach.date < MONDAY:
         is_wet = luck.random() < 0.4
@@ -187,10 +185,8 @@ def test_each_hypothesis_gives_the_outcomes_of_a_day_chances_that_sum_to_one():
     """With no prior in play, a weight's step is its chance of the day over the mixture's."""
     coach = after(log_of(EVENINGS), timing={"evidence_memory": 1, "switching": 0})
     live(coach, 10, evening_person(0.3, 0.2))
-    brick, plan = (
-        coach.setup.bricks.timing,
-        attrs.evolve(decision_on(coach, coach.date), times=("17:00",)),
-    )
+    brick = coach.setup.bricks.timing
+    plan = attrs.evolve(decision_on(coach, coach.date), times=("17:00",))
     state, day = coach.today().learnt(brick), Day(coach.date, known=True, decision=plan)
     days = [
         attrs.evolve(day, workouts=(workout(day.date, f"{hour:02}:30"),)) for hour in range(24)
@@ -198,11 +194,9 @@ def test_each_hypothesis_gives_the_outcomes_of_a_day_chances_that_sum_to_one():
     steps = np.array([brick.update(state, each).weights / state.weights for each in days])
     deaf = np.flatnonzero(STRENGTHS == 0)[0]
     # The oracle: hour by hour, for the hypothesis that reminders do nothing
-    rates, waiting, chances = (
-        brick.rates(state, day, state.trained_yesterday)[deaf],
-        1.0,
-        np.zeros(25),
-    )
+    rates = brick.rates(state, day, state.trained_yesterday)[deaf]
+    waiting = 1.0
+    chances = np.zeros(25)
     for place, rate in enumerate(rates):
         chances[(place + 4) % 24], waiting = waiting * (1 - np.exp(-rate)), waiting * np.exp(-rate)
     chances[24] = waiting

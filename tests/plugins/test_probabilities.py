@@ -153,10 +153,8 @@ def test_floor_best_dose_and_minimum_propensity(p0, floor, best):
 
 
 def test_the_shield_outranks_the_floor():
-    capped, rest = (
-        decision_at_risk(0.9, max_per_week=1),
-        decision_at_risk(0.9, rest_days=["monday"]),
-    )
+    capped = decision_at_risk(0.9, max_per_week=1)
+    rest = decision_at_risk(0.9, rest_days=["monday"])
     assert (capped.floor, capped.propensity[1], capped.available) == (1, 1, True)
     assert (rest.floor, rest.propensity[0], rest.available) == (0, 1, False)
 

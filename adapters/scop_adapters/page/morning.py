@@ -83,10 +83,8 @@ def tones(decision: Decision) -> list[Option]:
 
 def minutes(decision: Decision, reopened: Reopened | None) -> tuple[Plot, bool]:
     """On that day's own clock. With whether each minute's weight is drawn, or only each hour's."""
-    zone, start = (
-        ZoneInfo(decision.settings["timezone"]),
-        time.fromisoformat(decision.settings["day_start"]),
-    )
+    zone = ZoneInfo(decision.settings["timezone"])
+    start = time.fromisoformat(decision.settings["day_start"])
     midnight = datetime.combine(decision.day, time(), zone)
     first = 60 * start.hour + start.minute
 

@@ -67,10 +67,8 @@ class ArticlesPerson:
 
     def __init__(self, generator: np.random.Generator) -> None:
         self.luck, self.model, self.settings = generator, _classic_model(), dict[str, Any]()
-        self.state, self.gain = (
-            self._scatter(self.model.prior_mean, self.model.prior_std),
-            generator.random(),
-        )
+        self.state = self._scatter(self.model.prior_mean, self.model.prior_std)
+        self.gain = generator.random()
 
     def wake(self, day: int) -> Waking:
         self.roll, self.has_trained = self.luck.logistic(), False

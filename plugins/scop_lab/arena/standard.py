@@ -50,10 +50,8 @@ class Standard:
         rest = 0.55 if self.has_trained else 1
         self.day, self.has_trained, self.nudge = day, False, 0.0
         self.hazards = (self.routine[day % 7] * rest * (0.7 + self.habit)).tolist()
-        self.rolls, self.minute = (
-            self.luck.exponential(size=24).tolist(),
-            int(self.luck.integers(60)),
-        )
+        self.rolls = self.luck.exponential(size=24).tolist()
+        self.minute = int(self.luck.integers(60))
         if (
             self.luck.random() < 0.02 * (self.load / self.tolerance) ** 3
             and day >= self.muted_until

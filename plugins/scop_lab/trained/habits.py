@@ -50,10 +50,8 @@ def fit_habits(
     if is_theirs:
         fit, joined = fit_history(starts, weather, calendar)
     else:
-        fit, joined = (
-            fit_context(contexts, np.zeros(contexts.hour.shape), default_ratio(contexts)),
-            0,
-        )
+        fit = fit_context(contexts, np.zeros(contexts.hour.shape), default_ratio(contexts))
+        joined = 0
     usual = np.zeros((7, 24))
     usual[contexts.weekday[0], contexts.hour[0]] = fit.ratio(contexts).mean(axis=0)
     return Habits(WEEKLY_TOTAL * time_shares(starts), fit, usual.clip(1e-300)), joined

@@ -34,10 +34,8 @@ class Rollout:
         plan: list[int] = []
         last = 0
         for i, minute in enumerate(self._minutes):
-            sends, after = (
-                self._sends[i, len(plan), last],
-                self._ending[i + 1, len(plan) :, :, dose],
-            )
+            sends = self._sends[i, len(plan), last]
+            after = self._ending[i + 1, len(plan) :, :, dose]
             ways = ((1 - sends) * after[0, last], sends * after[1, i + 1])
             is_sent = dice.pick(ways) if all(ways) else int(ways[1] > 0)
             if is_sent:

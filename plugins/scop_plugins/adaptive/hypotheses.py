@@ -34,11 +34,9 @@ RESPONSES = (
     Response(7, 0, 0.04, 2),
     Response(30, 0, 0.03, 2),
 )
-LOOSE, STRICT, CHANGING = (
-    Style(730, 0.18, 3.5, 18),
-    Style(365, 0.03, 0.6, 3),
-    Style(21, 0.18, 3.5, 18),
-)
+LOOSE = Style(730, 0.18, 3.5, 18)
+STRICT = Style(365, 0.03, 0.6, 3)
+CHANGING = Style(21, 0.18, 3.5, 18)
 STYLES = (LOOSE, STRICT, CHANGING)
 
 # One entry for each hypothesis

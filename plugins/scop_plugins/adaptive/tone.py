@@ -13,9 +13,7 @@ SLOPES = {0.2: 0.8, 0.6: 0.2}  # what each notch from the favourite takes off, a
 _NOTCHES = np.arange(len(TONES)) - np.arange(len(TONES))[:, None]  # (favourite, tone): warmer by
 # Both are (favourite and slope, tone)
 STRENGTHS = np.vstack([np.maximum(1 - slope * np.abs(_NOTCHES), 0) for slope in SLOPES])
-COMPLAINTS = np.vstack(
-    [1 + np.maximum(-_NOTCHES, 0)] * len(SLOPES)
-)  # how much likelier Too much is
+COMPLAINTS = np.vstack([1 + np.maximum(-_NOTCHES, 0)] * len(SLOPES))  # times as likely to say so
 NEGLIGIBLE = 0.02  # of the best tone's weight
 LEAST_EFFECT = 0.02
 SURE = 0.8
@@ -48,10 +46,8 @@ class FavouriteTone:
         decision = day.decision
         if day.outcome is None or decision is None or not decision.tone:
             return state
-        silent, reminded = (
-            decision.workout_chance_silent or 0,
-            decision.workout_chance_reminded or 0,
-        )
+        silent = decision.workout_chance_silent or 0
+        reminded = decision.workout_chance_reminded or 0
         tone = TONES.index(decision.tone[0])
         # The logged effect is that of the tones as they have been drawn, which are near the best.
         strengths = STRENGTHS[:, tone] / (state.weights @ STRENGTHS).max()

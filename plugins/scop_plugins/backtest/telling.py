@@ -33,13 +33,9 @@ def as_data(found: Backtest) -> dict[str, Any]:
 
 def headline(found: Backtest) -> str:
     own, average = map(found.log_loss, FORECASTERS)
-    verdict = (
-        "about as well as"
-        if abs(own - average) < ALIKE
-        else "better than"
-        if own < average
-        else "worse than"
-    )
+    verdict = "better than" if own < average else "worse than"
+    if abs(own - average) < ALIKE:
+        verdict = "about as well as"
     short = sum(len(each.outcomes) < FEWEST_DAYS for each in found.records)
     caveat = (
         " That is too few days to go by."

@@ -115,11 +115,9 @@ class _Design:
             _standard(trial.design(names)) for names in (controls, columns.moderators)
         )
         self._to_original = block_diag(from_z, from_s)
-        treated, chance, numerator = (
-            trial[columns.treatment],
-            trial[columns.prob],
-            trial[columns.numerator],
-        )
+        treated = trial[columns.treatment]
+        chance = trial[columns.prob]
+        numerator = trial[columns.numerator]
         if treated.min() == treated.max():
             raise ScopError(f'"{columns.treatment}" is {treated[0]:g} in every available row.')
         weights = np.where(treated, numerator / chance, (1 - numerator) / (1 - chance))
