@@ -23,9 +23,9 @@ from scop_core.channels import Button, Letter, Listening, Notifier
 from scop_core.coach import Coach
 from scop_core.day import Day, Sight, Today
 from scop_core.decision import Decision, Limit
-from scop_core.desk import Desk, Told
 from scop_core.dice import Dice
-from scop_core.ear import Ear
+from scop_core.engine.letters import LABELS
+from scop_core.engine.tracking import Refresh
 from scop_core.errors import (
     Blame,
     BrickFailure,
@@ -37,13 +37,15 @@ from scop_core.errors import (
 )
 from scop_core.events import BeliefUpdated, DoseDrawn, ObservationReceived, PreSend, RiskComputed
 from scop_core.extras import require_extra
+from scop_core.front.desk import Desk, Told
+from scop_core.front.orders import MAX_ORDER_BYTES, ORDERS, carry_out, read_order
+from scop_core.hindsight.reopening import Reopened
+from scop_core.hindsight.replay import Replayed
+from scop_core.hindsight.scoring import DELAY_DAYS, Scored
 from scop_core.home import Home, write_private
 from scop_core.hookspecs import Logs, Serving, hookimpl
 from scop_core.host import Host
-from scop_core.household import Household
 from scop_core.lengths import parse_minutes, parse_number
-from scop_core.letters import LABELS
-from scop_core.orders import MAX_ORDER_BYTES, ORDERS, carry_out, read_order
 from scop_core.panels import Panel
 from scop_core.phrases import clock_time, count, day_name, listed, printable
 from scop_core.plans import Plans
@@ -64,9 +66,9 @@ from scop_core.records import (
 )
 from scop_core.registry import Preset, Registry
 from scop_core.rehearsal import Rehearsal, forecasts
-from scop_core.reopening import Reopened
-from scop_core.replay import Replayed
-from scop_core.scoring import DELAY_DAYS, Scored
+from scop_core.running.ear import Ear
+from scop_core.running.household import Household
+from scop_core.running.switchboard import Shift
 from scop_core.settings.model import Person, Settings
 from scop_core.settings.options import option
 from scop_core.settings.secrets import Secret
@@ -88,10 +90,8 @@ from scop_core.sources import (
 from scop_core.sports import MULTISPORT, SPORTS, classify, plain_words
 from scop_core.store.codec import to_json
 from scop_core.store.workout_book import Tally
-from scop_core.switchboard import Shift
 from scop_core.tables import find_header, read_limited
 from scop_core.timetable import WEEKDAYS, DayTimes, Timetable
-from scop_core.tracking import Refresh
 from scop_core.views.health import Health
 from scop_core.views.status import StatusView, belief_lines
 from scop_core.views.today import TodayView, learnt_lines

@@ -7,7 +7,7 @@ import attrs
 from scop_core.records import Answer, Message, Wish
 
 if TYPE_CHECKING:
-    from scop_core.switchboard import Shift
+    from scop_core.running.switchboard import Shift
 
 
 @attrs.frozen

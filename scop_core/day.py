@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 State = TypeVar("State")
 
 PAST_DAYS = 35
+MAX_LOAD = 100_000  # of a day: far above any real one, and too small to overflow a model
 SLOT_MARGIN = timedelta(minutes=90)  # a workout this close to a slot keeps it
 NO_CONTEXT = Context()
 
@@ -67,7 +68,8 @@ class Day:
 
     @cached_property
     def load(self) -> float:
-        return sum(each.minutes if each.load is None else each.load for each in self.workouts)
+        loads = (each.minutes if each.load is None else each.load for each in self.workouts)
+        return min(sum(loads), MAX_LOAD)
 
     @cached_property
     def claimed(self) -> int:

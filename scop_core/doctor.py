@@ -10,15 +10,15 @@ from typing import Literal
 import attrs
 
 from scop_core import clock
-from scop_core.clashes import clashes
 from scop_core.coach import Coach
 from scop_core.coach.asking import BRICK_FAILED
 from scop_core.errors import PLUGIN_ERRORS, BrickFailure, ScopError, describe, redact
 from scop_core.home import DATABASE_FILE, LAST_BACKUP_FILE, SETTINGS_FILE, Home, marked_at
 from scop_core.host import Host
-from scop_core.member import LAST_GOOD_FILE, read_setup
 from scop_core.morning import decide
 from scop_core.phrases import count
+from scop_core.running.clashes import clashes
+from scop_core.running.member import LAST_GOOD_FILE, read_setup
 from scop_core.settings.setup import Setup, tracker_label
 from scop_core.store.failures import require_sound
 from scop_core.views.health import Health

@@ -15,7 +15,7 @@ from scop_core.sources import DateOrder, Reader
 from scop_core.workout import Workout
 
 if TYPE_CHECKING:
-    from scop_core.household import Household
+    from scop_core.running.household import Household
 
 hookspec = pluggy.HookspecMarker("scop")
 hookimpl = pluggy.HookimplMarker("scop")

@@ -20,17 +20,18 @@ from pathlib import Path
 import requests
 
 from scop_adapters.server.tokens import Tokens
-from scop_core import Coach, clock, service, to_json, write_private
+from scop_core import Coach, clock, to_json, write_private
 from scop_core.cli.main import scop
 from scop_core.export import tables
-from scop_core.member import stamps
+from scop_core.running import service
+from scop_core.running.member import stamps
 from tests.helpers import DAY, MINUTE, free_port, write_settings
 from tests.servers import Ntfy
 
 PRELOAD = [
     "tests.service",
     "scop_core.cli.main",
-    "scop_core.service",
+    "scop_core.running.service",
     "scop_adapters.server.start",
     "filelock",
 ]

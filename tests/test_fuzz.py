@@ -25,11 +25,11 @@ from scop_adapters.icalendar_events import occurrences
 from scop_core import Person, ScopError, parse_minutes, read_limited, read_toml
 from scop_core.backups import back_up, restore
 from scop_core.cli import read_changes
-from scop_core.desk import Desk
+from scop_core.front.desk import Desk
+from scop_core.front.orders import carry_out, read_order
+from scop_core.front.when import parse_when
 from scop_core.home import Home
-from scop_core.orders import carry_out, read_order
 from scop_core.settings.setup import set_up
-from scop_core.when import parse_when
 from scop_lab.agents import network
 from scop_lab.model.fit import COMBINATIONS, TERMS, ContextFit
 from scop_lab.trained import policy_file
@@ -63,13 +63,13 @@ VALUE = re.compile(rb'"[^"\n]{0,40}"|\d+(?:\.\d+)?|true|false')
 DIGITS = re.compile(rb"\d+")
 NUMBERS = [
     *b"0 00 1 -1 13 24 31 60 99 0001 1969 1970 9999 0.5 1e-320 1e18 1e99 1e999 nan inf".split(),
-    *(b"9" * length for length in (6, 12, 20, 400)),
+    *(b"9" * length for length in (6, 12, 20, 400, 5000)),
     *(each.encode() for each in "²٣"),
 ]
 VALUES = [
     *NUMBERS,
     *rb'null true [] {} [[1]] {"a":1} {a=1} NaN "" "x" "\u0000" "\ud800" "~x" 07:30:00'.split(),
-    *(b'"0001-01-01T00:00:00+14:00"', b'"9999-12-31T23:59:59-12:00"'),
+    *(b'"0001-01-01T00:00:00+14:00"', b'"9999-12-31T23:59:59-12:00"', b"[" * 2000),
 ]
 SCRAPS = [
     *(bytes([each]) for each in b"\0\xff\n\r\t \"',;|:.-+/\\<>&{}[]=#TZ"),

@@ -45,7 +45,7 @@ def occurrences(
 def _parse(content: bytes) -> Any:
     import icalendar  # slow to load
 
-    with suppress(ValueError):
+    with suppress(ValueError, OSError):  # a zone cut short, as "Europe/", is a folder
         if (calendar := icalendar.Calendar.from_ical(content)).name == "VCALENDAR":
             return calendar
     if b"BEGIN:VCALENDAR" in content[:100]:

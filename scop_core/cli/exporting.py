@@ -10,8 +10,8 @@ from scop_core.cli.output import json_option, print_json
 from scop_core.cli.session import Session, pass_session
 from scop_core.errors import ScopError
 from scop_core.home import SETTINGS_FILE, write_private
-from scop_core.member import open_coach
 from scop_core.phrases import count
+from scop_core.running.member import open_coach
 from scop_core.store.codec import to_json
 
 

@@ -20,10 +20,12 @@ from scop_core.errors import ScopError
 from scop_core.home import SETTINGS_FILE
 from scop_core.settings.setup import set_up
 from scop_core.settings.values import DEFAULT_HOURS
+from scop_core.timetable import WEEKDAYS
 
 
-def _words(text: str) -> list[str]:
-    return [] if text.lower() == "none" else re.findall(r"\w+", text.lower())
+def _weekdays(text: str) -> list[str]:
+    short = {weekday[:3]: weekday for weekday in WEEKDAYS}
+    return [short.get(word, word) for word in re.findall(r"\w+", text.lower()) if word != "none"]
 
 
 def _goal(text: str) -> int | str | None:
@@ -39,7 +41,7 @@ def _channel(text: str) -> str | list[str] | None:
 QUESTIONS: dict[str, tuple[str, str, Callable[[str], Any]]] = {
     "language": ("Language of the messages (en, fr)", "en", str),
     "window": ("Window of hours in which the coach may write", DEFAULT_HOURS, str),
-    "rest_days": ("Rest days, or none", "sunday", _words),
+    "rest_days": ("Rest days, or none", "sunday", _weekdays),
     "weekly_goal": ("Workouts a week after which it leaves you alone, or none", "none", _goal),
     "urls": ("Send to: ntfy (its server comes next), an Apprise URL, or none", "ntfy", _channel),
 }

@@ -56,7 +56,7 @@ def read_changes(words: Sequence[str]) -> dict[str, Any]:
         )
     try:
         return tomllib.loads("\n".join(map(_line, words)))
-    except tomllib.TOMLDecodeError:
+    except (ValueError, RecursionError):
         raise ScopError("Write each change once, as in max_per_day=1, or name one file.") from None
 
 
@@ -64,7 +64,7 @@ def _line(word: str) -> str:
     """A shell takes the quotes off text, so they are optional."""
     try:
         tomllib.loads(word)
-    except tomllib.TOMLDecodeError:
+    except (ValueError, RecursionError):
         key, equals, value = word.partition("=")
         return f"{key}{equals}{json.dumps(value.strip(), ensure_ascii=False)}"
     return word

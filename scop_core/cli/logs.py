@@ -9,10 +9,10 @@ from scop_core.cli.output import json_option, print_json, print_table, with_prog
 from scop_core.cli.session import Session, pass_session
 from scop_core.coach import Coach
 from scop_core.decision import Decision
+from scop_core.front.when import parse_day
 from scop_core.phrases import count
 from scop_core.records import Message
 from scop_core.store.codec import plain
-from scop_core.when import parse_day
 
 SHOWN = 20
 
@@ -85,7 +85,7 @@ def decisions(session: Session, since: str | None, verify: bool, as_json: bool) 
 
 
 def _verify(coach: Coach, first: date, as_json: bool) -> None:
-    from scop_core.verifying import check
+    from scop_core.hindsight.verifying import check
 
     replays = with_progress(coach.replay(first=first), len(coach.decisions(first)), "Replaying")
     checks = list(map(check, replays))

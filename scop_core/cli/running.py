@@ -10,8 +10,8 @@ from scop_core.cli.output import json_option, print_json
 from scop_core.cli.session import Session, pass_session
 from scop_core.errors import ScopError, describe, redact
 from scop_core.hookspecs import Serving
-from scop_core.household import Household
 from scop_core.phrases import count
+from scop_core.running.household import Household
 from scop_core.store.codec import plain
 
 log = logging.getLogger("scop")
@@ -39,7 +39,7 @@ DEFAULT_PORT = 8737
 @pass_session
 def run(session: Session, port: int, address: str) -> None:
     """Coach everyone in the home until stopped. Changed settings apply at once."""
-    from scop_core.service import Service  # APScheduler is slow to load
+    from scop_core.running.service import Service  # APScheduler is slow to load
 
     session.names()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")

@@ -12,12 +12,12 @@ import click
 
 from scop_core.cli.inputs import local_zone
 from scop_core.coach import Coach
-from scop_core.desk import Desk
 from scop_core.errors import ScopError
+from scop_core.front.desk import Desk
 from scop_core.home import SETTINGS_FILE, Home, write_private
 from scop_core.host import Host
-from scop_core.member import LAST_GOOD_FILE, open_coach, read_setup
 from scop_core.registry import SINGLE_KINDS
+from scop_core.running.member import LAST_GOOD_FILE, open_coach, read_setup
 from scop_core.settings.recorded import NO_PART, merged
 from scop_core.settings.setup import Setup, read_toml, set_up
 

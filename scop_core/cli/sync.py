@@ -8,10 +8,10 @@ import click
 from scop_core.cli.output import json_option, print_json
 from scop_core.cli.session import Session, pass_session
 from scop_core.coach import Coach
+from scop_core.engine.tracking import Refresh
 from scop_core.errors import ScopError
 from scop_core.phrases import count
 from scop_core.store.workout_book import Tally
-from scop_core.tracking import Refresh
 
 MAX_PARTS = 1000
 

@@ -3,12 +3,12 @@
 import click
 
 from scop_core.cli.session import Session, pass_session
-from scop_core.confirmations import took_back
-from scop_core.desk import PAUSE_DAYS
+from scop_core.engine.replies import MAX_PAUSE_DAYS
 from scop_core.errors import ScopError
+from scop_core.front.confirmations import took_back
+from scop_core.front.desk import PAUSE_DAYS
 from scop_core.phrases import day_name
 from scop_core.records import ANSWERS, PAUSE_REASONS
-from scop_core.replies import MAX_PAUSE_DAYS
 
 ROW_ID = click.IntRange(1, 2**31)
 

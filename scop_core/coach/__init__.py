@@ -6,17 +6,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from scop_core import clock_guard
 from scop_core.coach.asking import Asking
 from scop_core.coach.telling import Telling
 from scop_core.decision import Decision
+from scop_core.engine import clock_guard
+from scop_core.engine.outbox import Clock
+from scop_core.engine.tracking import Refresh
 from scop_core.home import SETTINGS_FILE, Home
 from scop_core.host import Host
-from scop_core.outbox import Clock
 from scop_core.records import Message, as_utc
 from scop_core.settings.setup import read_toml, set_up
 from scop_core.settings.values import one_of
-from scop_core.tracking import Refresh
 
 SYNC_SECONDS = 600
 SOON = timedelta(seconds=1)

@@ -13,11 +13,11 @@ from scop_core.coach.parts import DayLike, Parts
 from scop_core.day import Day, Today
 from scop_core.decision import Decision
 from scop_core.errors import PLUGIN_ERRORS, Blame, BrickFailure, describe
+from scop_core.hindsight.reopening import Reopened, reopen
+from scop_core.hindsight.replay import Replayed, replay
+from scop_core.hindsight.scoring import Scored, score
 from scop_core.phrases import printable
 from scop_core.records import Message, Pause, Problem, Reply, as_utc
-from scop_core.reopening import Reopened, reopen
-from scop_core.replay import Replayed, replay
-from scop_core.scoring import Scored, score
 from scop_core.store.timeline import Timeline
 from scop_core.workout import Workout
 

@@ -4,23 +4,23 @@ from contextlib import AbstractContextManager
 from datetime import date, datetime
 from typing import Self
 
-from scop_core.diary import Diary
+from scop_core.engine.diary import Diary
+from scop_core.engine.letters import Letters
+from scop_core.engine.memory import Memory
+from scop_core.engine.outbox import Outbox
+from scop_core.engine.planner import Planner
+from scop_core.engine.replies import Replies
+from scop_core.engine.reporter import Reporter
+from scop_core.engine.second_look import SecondLook
+from scop_core.engine.tracking import Tracking
 from scop_core.errors import ScopError
 from scop_core.home import DATABASE_FILE, keep_private
 from scop_core.host import Host
-from scop_core.letters import Letters
-from scop_core.memory import Memory
-from scop_core.outbox import Outbox
-from scop_core.planner import Planner
 from scop_core.records import as_utc
-from scop_core.replies import Replies
-from scop_core.reporter import Reporter
-from scop_core.second_look import SecondLook
 from scop_core.settings.model import Settings
 from scop_core.settings.setup import Setup
 from scop_core.store import Store
 from scop_core.store.database import Database
-from scop_core.tracking import Tracking
 
 DayLike = date | str  # or an aware datetime, for the day that it falls in
 

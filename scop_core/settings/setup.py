@@ -98,11 +98,13 @@ def read_toml(path: Path) -> dict[str, Any]:
         if path.stat().st_size > MAX_TOML_BYTES:
             raise ScopError(f"{path}: The file is over {MAX_TOML_BYTES:,} bytes.")
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ScopError:
+        raise
     except OSError as error:
         raise ScopError(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise ScopError(f"{path}: This is not UTF-8 text. Save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ScopError(f"{path}: This is not valid TOML: {error}.") from None
 
 

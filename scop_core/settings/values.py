@@ -89,6 +89,8 @@ def parse_zone(value: object) -> ZoneInfo:
 
 
 def parse_minute(text: str) -> int:
+    if half := re.fullmatch(r"(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?([ap])m", text.strip().lower()):
+        return 60 * (int(half[1]) % 12 + 12 * (half[3] == "p")) + int(half[2] or 0)
     match = re.fullmatch(r"(\d\d?)[:h.]([0-5]\d)(?::00)?", text.strip())
     if not match or int(match[1]) * 60 + int(match[2]) > DAY_MINUTES:
         raise ScopError(f'"{text.strip()}" is not a time. Write it like "07:30", on 24 hours.')
@@ -102,6 +104,9 @@ def _time(value: object) -> time:
 
 def _hours(text: str) -> Hours:
     edges = re.split("[-–]", text)
+    bare = re.fullmatch(r" *(\d\d?) *[-–] *(1[3-9]|2[0-4]) *", text)  # "9-5" may not be on 24 hours
+    if bare and int(bare[1]) < int(bare[2]):
+        edges = [f"{hour}:00" for hour in bare.groups()]
     if len(edges) != 2:
         raise ScopError(f'"{text.strip()}" is not a range of hours. Write it like "07:00-21:00".')
     opens, closes = parse_minute(edges[0]) % DAY_MINUTES, parse_minute(edges[1])

@@ -11,9 +11,9 @@ import click
 from scop_core.belief import Belief, Estimate
 from scop_core.coach import Coach
 from scop_core.day import Day, Today
+from scop_core.engine.second_look import NOTICE_LIFE
 from scop_core.phrases import count, day_name, pause_text
 from scop_core.records import Message
-from scop_core.second_look import NOTICE_LIFE
 from scop_core.views.health import Health
 from scop_core.views.today import TodayView, learnt_lines
 

@@ -12,8 +12,8 @@ import click
 from scop_core.coach import Coach
 from scop_core.day import Day
 from scop_core.decision import Decision
+from scop_core.engine.letters import LABELS
 from scop_core.errors import BrickFailure
-from scop_core.letters import LABELS
 from scop_core.phrases import PLAN_STANDS, clock_time, day_name, listed
 from scop_core.records import Message
 from scop_core.settings.choices import PERSONAL_RULES

@@ -320,3 +320,8 @@ def test_a_calendar_file_is_found_in_the_persons_folder_and_forgotten_with_its_s
         assert coach.days(TUESDAY, TUESDAY)[0].context.busy
     with open_coach(tmp_path) as coach:
         assert coach.plan(at(TUESDAY, "08:00")).available
+
+
+def test_a_zone_that_is_cut_short_is_named_as_damage(services, stand_in):
+    stand_in.routes["/feed"] = ics("DTSTART;TZID=Europe/:20270104T180000")
+    assert "damaged" in only("calendar", services).sync(NOW, "calendar").problem

@@ -234,3 +234,30 @@ def test_a_forgotten_hookimpl_is_named(scop):
     (scop.home / "plugins").mkdir(parents=True)
     (scop.home / "plugins/mine.py").write_text("def register_bricks(register): pass")
     assert "@hookimpl" in scop.json("plugins")["failures"]["mine.py"]
+
+
+@pytest.mark.parametrize(
+    ("words", "logged"),
+    [
+        ("2 hours run yesterday 6:30 pm", ["2027-01-03T18:30", 120, "run"]),
+        ("1 h 30 ride yesterday 12am", ["2027-01-04T00:00", 90, "ride"]),
+        ("45 min swim 7am", ["2027-01-04T07:00", 45, "swim"]),
+        ("5 km run", "not a length"),
+        ("45 run tomorrow", "in the future"),
+    ],
+)
+def test_a_log_is_read_as_it_was_meant_or_refused(scop, words, logged):
+    scop("init", "--timezone", "UTC", "--yes")
+    if isinstance(logged, str):
+        assert logged in scop("log", *words.split(), fails=True)
+        return
+    scop("log", *words.split())
+    (workout,) = scop.json("workouts")
+    assert [workout["start"][:16], workout["minutes"], workout["activity"]] == logged
+
+
+def test_init_takes_short_hours_and_days(scop):
+    scop("init", "ada", "--timezone", "UTC", typed="\n9-5\n1-9pm\n8-21\nWed, sun\n\nnone\n")
+    settings = scop.json("today")["settings"]
+    assert settings["window"]["monday"] == "08:00-21:00"
+    assert settings["rest_days"] == ["wednesday", "sunday"]

@@ -142,3 +142,9 @@ def test_a_newer_or_damaged_database_is_refused_untouched(tmp_path):
         with pytest.raises(ScopError, match=words):
             Coach.open(tmp_path)
         assert path.read_bytes() == content
+
+
+def test_an_absurd_load_does_not_break_the_belief():
+    coach = make_coach()
+    coach.log_workout(at(MONDAY, "09:00"), 30, load=1e99)
+    assert 0.9 < coach.plan(at(TUESDAY, "08:00")).state["fatigue"].mean <= 1

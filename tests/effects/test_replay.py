@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from scop_core import Coach, Draw, ScopError
-from scop_core.verifying import check
+from scop_core.hindsight.verifying import check
 from scop_plugins.effects.what_if import what_if
 from tests import effects_study
 from tests.core.test_guarantees import Life

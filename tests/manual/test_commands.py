@@ -9,7 +9,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from scop_core.service import Service
+from scop_core.running.service import Service
 from tests.adapters.test_garmin import garmin  # noqa: F401
 from tests.helpers import DAY, at, facts, open_coach, run_days, wait_for
 from tests.lab.samples import meteo_answer

@@ -14,6 +14,10 @@ from tests.helpers import DAY, HOUR, MINUTE, wait_for, write_settings
 from tests.soak.world import SECRET
 
 
+def day_of(local):
+    return (local - 4 * HOUR).date()
+
+
 class Person:
     def __init__(self, world, later):
         self.world, self.later, self.luck = world, later, random.Random(self.name)
@@ -33,7 +37,7 @@ class Person:
 
     @property
     def day(self):
-        return (self.local - 4 * HOUR).date()
+        return day_of(self.local)
 
     def change(self, **changes):
         """The service has taken them up before the clock moves on."""
@@ -78,12 +82,12 @@ class Person:
         """The same workout again, as a phone's shortcut would give it."""
         body = {"minutes": 38, "sport": "run", "start": (start + MINUTE).isoformat()}
         self.world.call(self.token, "workout", body)
-        self.quiet.add(start.date())
+        self.quiet.add(day_of(start))
 
     def look(self):
         """After each step of the clock."""
         if self.tracker not in self.world.down:
-            self.quiet |= {start.date() for start in self.unseen}
+            self.quiet |= set(map(day_of, self.unseen))
             self.unseen.clear()
         for decision in self.coach.decisions(self.day - DAY):
             assert self.decisions.setdefault(decision.day, decision) == decision
@@ -177,7 +181,7 @@ class Ada(Person):
     def look(self):
         super().look()
         # After a flight, a sync may come after the new zone's window and before the old one's.
-        here = [start.date() for start in self.starts[-4:] if start.tzinfo == self.local.tzinfo]
+        here = [day_of(start) for start in self.starts[-4:] if start.tzinfo == self.local.tzinfo]
         for day in self.coach.days(self.day - 3 * DAY, self.day - DAY):
             assert day.date not in here or day.outcome is not False, (self.starts[-4:], day)
         if self.uploaded.issuperset(self.starts[-4:]):

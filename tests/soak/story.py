@@ -12,8 +12,8 @@ from functools import partial
 import psutil
 
 from scop_core import Coach, to_json
+from scop_core.hindsight.verifying import check
 from scop_core.store.failures import require_sound
-from scop_core.verifying import check
 from tests.helpers import DAY, HOUR
 from tests.soak.people import Ada, Bob
 from tests.soak.world import SECRET, World

@@ -12,9 +12,10 @@ import requests
 
 from scop_adapters import intervals
 from scop_adapters.garmin import account
-from scop_core import clock, service, write_private
+from scop_core import clock, write_private
 from scop_core.cli.main import scop
 from scop_core.home import marked_at
+from scop_core.running import service
 from tests.adapters.test_garmin import LAST_USED, Garmin
 from tests.adapters.test_mqtt import Hub
 from tests.adapters.test_services import event, forecast, ics

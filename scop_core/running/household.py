@@ -4,14 +4,14 @@ import logging
 from collections.abc import Iterator
 from typing import Self
 
-from scop_core.clashes import clashes
-from scop_core.ear import Ear
 from scop_core.errors import StoreFailure, redact
 from scop_core.home import Home
 from scop_core.host import Host, plugin_files
-from scop_core.member import Member, stamps
 from scop_core.records import Message
-from scop_core.switchboard import Switchboard
+from scop_core.running.clashes import clashes
+from scop_core.running.ear import Ear
+from scop_core.running.member import Member, stamps
+from scop_core.running.switchboard import Switchboard
 
 log = logging.getLogger("scop")
 

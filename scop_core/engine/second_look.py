@@ -8,10 +8,10 @@ import attrs
 from scop_core.bricks import Brief, Text
 from scop_core.day import Today
 from scop_core.dice import Dice
+from scop_core.engine.memory import Memory
+from scop_core.engine.reporter import RULE_PREFIX, Reporter, notice_key
 from scop_core.errors import BrickFailure
-from scop_core.memory import Memory
 from scop_core.records import Message, Status, softer
-from scop_core.reporter import RULE_PREFIX, Reporter, notice_key
 from scop_core.settings.model import Settings
 from scop_core.settings.setup import Setup
 from scop_core.shield import Room, Verdict

@@ -7,9 +7,9 @@ from datetime import date, datetime, timedelta
 
 import attrs
 
+from scop_core.engine.reporter import Reporter
 from scop_core.errors import PLUGIN_ERRORS, describe
 from scop_core.records import Notice, as_utc
-from scop_core.reporter import Reporter
 from scop_core.settings.setup import Setup, tracker_label
 from scop_core.sources import NeedsLogin, Request, Sync, Tracker, TryLater
 from scop_core.store import Store

@@ -6,11 +6,11 @@ import attrs
 
 from scop_core import events
 from scop_core.decision import Decision
+from scop_core.engine.memory import Memory
+from scop_core.engine.reporter import Reporter
 from scop_core.errors import BrickFailure
-from scop_core.memory import Memory
 from scop_core.morning import decide
 from scop_core.records import Context
-from scop_core.reporter import Reporter
 from scop_core.settings.setup import Setup
 from scop_core.store import Store
 from scop_core.timetable import DAY

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 import attrs
 import orjson
 
-from scop_core.desk import Desk, Told
 from scop_core.errors import ScopError
+from scop_core.front.desk import Desk, Told
 from scop_core.lengths import parse_minutes, parse_number
 from scop_core.settings.options import fill, option
 from scop_core.workout import CLOCK_TOLERANCE

@@ -5,12 +5,12 @@ from datetime import datetime
 
 import attrs
 
+from scop_core.engine.letters import Letters
+from scop_core.engine.reporter import Reporter
+from scop_core.engine.second_look import Look, SecondLook, deadline
 from scop_core.errors import PLUGIN_ERRORS, Undelivered, describe
 from scop_core.events import PreSend
-from scop_core.letters import Letters
 from scop_core.records import Message
-from scop_core.reporter import Reporter
-from scop_core.second_look import Look, SecondLook, deadline
 from scop_core.settings.setup import Setup
 from scop_core.store import Store
 from scop_core.timetable import MINUTE

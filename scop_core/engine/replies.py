@@ -4,10 +4,10 @@ from datetime import date, datetime, timedelta
 
 import attrs
 
+from scop_core.engine.second_look import OUTSIDE_WINDOW
 from scop_core.errors import ScopError
 from scop_core.phrases import day_name
 from scop_core.records import ANSWERS, FOLLOW_UP, PAUSE_REASONS, Message, Pause, Reply, Wish
-from scop_core.second_look import OUTSIDE_WINDOW
 from scop_core.settings.model import Settings
 from scop_core.settings.values import one_of
 from scop_core.store import Store

@@ -10,10 +10,10 @@ from typing import Any
 import attrs
 
 from scop_core import clock
-from scop_core.desk import Desk, Told
 from scop_core.errors import PLUGIN_ERRORS, StoreFailure, describe, redact
-from scop_core.member import Member
+from scop_core.front.desk import Desk, Told
 from scop_core.phrases import printable
+from scop_core.running.member import Member
 
 log = logging.getLogger("scop")
 

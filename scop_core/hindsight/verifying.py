@@ -9,7 +9,7 @@ import attrs
 
 from scop_core.decision import Decision
 from scop_core.dice import Dice
-from scop_core.replay import Replayed
+from scop_core.hindsight.replay import Replayed
 from scop_core.store.codec import plain
 
 TOLERANCE = 1e-4  # the filter is in single precision, whose last digits depend on the processor

@@ -9,9 +9,9 @@ from datetime import datetime
 import attrs
 
 from scop_core.channels import Button, Letter, Notifier
+from scop_core.engine.reporter import Reporter, notice_key
 from scop_core.errors import ScopError
 from scop_core.records import FOLLOW_UP, TRIAL_HEARD, Answer, Message, Notice, Reply, Wish
-from scop_core.reporter import Reporter, notice_key
 from scop_core.store import Store
 
 LABELS = {

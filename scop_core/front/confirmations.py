@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from scop_core.coach import Coach
-from scop_core.letters import LABELS
+from scop_core.engine.letters import LABELS
 from scop_core.phrases import PLAN_STANDS, clock_time, day_name, pause_text, workout_text
 from scop_core.records import Pause, Reply
 from scop_core.workout import Workout

@@ -11,9 +11,9 @@ from scop_core.bricks import Bricks, Draw, Morning
 from scop_core.day import Today
 from scop_core.decision import Decision
 from scop_core.dice import Dice
+from scop_core.engine.memory import Memory
 from scop_core.errors import BrickFailure, ScopError
 from scop_core.host import Host
-from scop_core.memory import Memory
 from scop_core.morning import decide
 from scop_core.records import Span
 from scop_core.settings.model import Person, Settings

@@ -1,29 +1,26 @@
 """Where the person's requests are carried out and answered in words, whatever their channel."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, datetime
 
 import attrs
 
 from scop_core.coach import Coach
-from scop_core.confirmations import effect_of, if_silent_today, took_back
+from scop_core.engine.letters import BUTTONS_WORK
+from scop_core.engine.replies import DONE_MINUTES, MAX_PAUSE_DAYS
 from scop_core.errors import ScopError
-from scop_core.lengths import parse_minutes
-from scop_core.letters import BUTTONS_WORK
+from scop_core.front.confirmations import effect_of, if_silent_today, took_back
+from scop_core.front.log_words import split_words
+from scop_core.front.when import parse_day, parse_when
 from scop_core.phrases import pause_text, workout_text
 from scop_core.records import PAUSE_REASONS, Pause, Reply
-from scop_core.replies import DONE_MINUTES, MAX_PAUSE_DAYS
 from scop_core.settings.values import one_of
 from scop_core.sports import classify
 from scop_core.timetable import DAY, MINUTE, WEEKDAYS
-from scop_core.when import parse_day, parse_when
 from scop_core.workout import Workout
 
 PAUSE_DAYS = 7
 PLANNED_PAUSES = ("break", "holiday")  # for which a weekday is the next such, and not the last
-
-_WHEN = re.compile(rf"at|last|today|yesterday|{'|'.join(WEEKDAYS)}|\d{{4}}-\d\d-\d\d.*", re.I)
 
 
 @attrs.frozen
@@ -168,13 +165,3 @@ class Desk:
 def _is_like(workout: Workout, minutes: float, sport: str) -> bool:
     is_same = (workout.minutes, workout.activity) == (minutes, classify(sport)[1])
     return is_same and workout.source == "manual"
-
-
-def split_words(words: Sequence[str]) -> tuple[float | None, str, str | None]:
-    """The minutes, sport and time of "45 run yesterday 18:30"."""
-    cut = next((index for index, word in enumerate(words) if _WHEN.fullmatch(word)), len(words))
-    what, when = words[:cut], [word for word in words[cut:] if word.lower() != "at"]
-    numbers = [word for word in what if word[:1].isdigit()]
-    times = [word for word in numbers[1:] if re.fullmatch(r"\d\d?[:h]\d\d", word)]
-    sport = " ".join(word for word in what if word not in (*numbers[:1], *times, "min", "minutes"))
-    return parse_minutes(numbers[0]) if numbers else None, sport, " ".join((*when, *times)) or None

@@ -11,10 +11,10 @@ from scop_core.bricks import Bricks
 from scop_core.day import Day, Today
 from scop_core.decision import Decision
 from scop_core.errors import BrickFailure
+from scop_core.hindsight.replay import with_logged_rules
+from scop_core.hindsight.verifying import agree
 from scop_core.morning import decide
-from scop_core.replay import with_logged_rules
 from scop_core.store.codec import plain
-from scop_core.verifying import agree
 
 
 @attrs.frozen(eq=False)

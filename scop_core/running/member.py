@@ -7,13 +7,14 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from scop_core import clock, heartbeat
+from scop_core import clock
 from scop_core.coach import Coach
 from scop_core.errors import ScopError, StoreFailure, describe, redact
 from scop_core.home import DATABASE_FILE, HEARTBEAT_FILE, SETTINGS_FILE, mark, write_private
 from scop_core.host import Host
 from scop_core.phrases import clock_time
 from scop_core.records import Message
+from scop_core.running import heartbeat
 from scop_core.settings.setup import Setup, read_toml, set_up
 from scop_core.views.today import TodayView
 

@@ -6,7 +6,7 @@ did is void. Voiding true decisions is the worse mistake, so it needs evidence.
 
 from datetime import datetime, timedelta
 
-from scop_core.reporter import Reporter
+from scop_core.engine.reporter import Reporter
 from scop_core.store import Store
 
 JITTER = timedelta(minutes=1)  # between two processes that read the clock

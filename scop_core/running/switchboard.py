@@ -9,8 +9,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from scop_core.ear import Ear
 from scop_core.errors import PLUGIN_ERRORS, StoreFailure, describe
+from scop_core.running.ear import Ear
 from scop_core.sources import TryLater
 from scop_core.web import Refused
 

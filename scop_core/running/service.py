@@ -10,7 +10,7 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from scop_core.errors import describe, redact
-from scop_core.household import Household
+from scop_core.running.household import Household
 
 log = logging.getLogger("scop")
 

@@ -1,0 +1,1 @@
+"""Past mornings: scored, run again, checked and opened up."""
