@@ -68,7 +68,7 @@ def test_mistakes_before_anyone_is_set_up(scop, words, advice):
         ("log 0", "above 0"),
         ("log 4x", "not a length"),
         ("log 30 --undo", "alone"),
-        ("log --at 7pm", "not a time"),
+        ("log --at 19pm", "not a time"),
         ("today --person ada", "before the command"),
         ("log 30 --at 23:00", "future, on 2027-01-04 at 23:00"),
         ("log 30 --at soon", "not a day"),

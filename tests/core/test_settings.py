@@ -34,7 +34,7 @@ def refusal(folder, text):
         ("shield.overload.ratio = 0", ["[shield.overload]", "ratio", "1 to 100"]),
         ('rest_days = ["sundy"]', ["rest_days", '"sunday"']),
         ('language = "de"', ["language", "en, fr"]),
-        ('window = "7-21"', ["window", '"07:30"']),
+        ('window = "9-5"', ["window", '"07:30"']),
         ('window = { mondy = "off" }', ["window", '"monday"']),
         ('window = "off"', ["window", "scop pause"]),
         ('plan_at = "22:00"', ["plan_at", "after the window"]),
