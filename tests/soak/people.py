@@ -180,10 +180,11 @@ class Ada(Person):
 
     def look(self):
         super().look()
-        # After a flight, a sync may come after the new zone's window and before the old one's.
-        here = [day_of(start) for start in self.starts[-4:] if start.tzinfo == self.local.tzinfo]
+        # A sync after the window makes a day known for now, so later workouts are left out.
+        here = (start for start in self.starts[-4:] if start.tzinfo == self.local.tzinfo)
+        trained = [start.date() for start in here if 4 <= start.hour < 19]
         for day in self.coach.days(self.day - 3 * DAY, self.day - DAY):
-            assert day.date not in here or day.outcome is not False, (self.starts[-4:], day)
+            assert day.date not in trained or day.outcome is not False, "an unsynced miss"
         if self.uploaded.issuperset(self.starts[-4:]):
             self.world.watch_synced_at = self.world.now - HOUR
 

@@ -17,6 +17,7 @@ from scop_core.cli import Session, print_json, tally_text
 
 SHOWN_FAULTS = 20
 SHOWN_NAMES = 3
+QUICK_WORKOUTS = 1000  # are stored in about a second
 
 
 @attrs.frozen
@@ -49,6 +50,8 @@ def run(session: Session, paths: Sequence[Path], date_order: DateOrder | None) -
                 if read.workouts and not read.losses:
                     notes[stamp] = json.dumps([len(read.workouts), read.edges()])
             bar.update(start + size - bar.pos)
+    if len(haul.workouts) > QUICK_WORKOUTS and not hidden:
+        click.echo(f"Storing {len(haul.workouts):,} workouts, and learning from them...", err=True)
     tally = coach.import_workouts(haul.workouts, now, logs=haul.whole_logs(), files=notes)
     with suppress(BrickFailure):  # the morning will report it
         coach.today(now)  # learn from the history now, so that no morning waits
