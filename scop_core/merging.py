@@ -160,7 +160,8 @@ def _with_rough(groups: list[Group], rough: Sequence[Workout]) -> list[Group]:
 
 def _takes(records: Group, record: Workout) -> bool:
     if siblings := [each for each in records if _origin(each) == _origin(record)]:
-        is_repeat = any(_overlap(each, record) and each.sport == record.sport for each in siblings)
+        timed = (each for each in siblings if each.has_time_of_day or record.has_time_of_day)
+        is_repeat = any(_overlap(each, record) and each.sport == record.sport for each in timed)
         return is_repeat and record.source == "manual"  # two rows of a table are two workouts
     return _is_alike(records, record)
 

@@ -14,6 +14,7 @@ MAX_SPORT_LENGTH = 100
 FIRST_YEAR = 1970
 CLOCK_TOLERANCE = timedelta(minutes=5)  # a watch and a server never quite agree
 HALF_DAY = timedelta(hours=12)
+LAST_UNTIMED = time(12, 0, 10)  # workouts with no time stand at noon, a second apart
 MAX_BREAK_MINUTES = 6 * 60  # beyond this, the elapsed time is a clock's fault or a forgotten watch
 
 # How well the start is known: exactly, on a wall clock whose zone is assumed, or only roughly.
@@ -76,7 +77,7 @@ class Workout:
     @property
     def has_time_of_day(self) -> bool:
         """Done, and a date with no time, say nothing of the hour."""
-        is_a_bare_date = self.precision == "rough" and self.start.time() == time(12)
+        is_a_bare_date = self.precision == "rough" and time(12) <= self.start.time() < LAST_UNTIMED
         return self.source != "reply" and not is_a_bare_date
 
     def is_after(self, now: datetime) -> bool:

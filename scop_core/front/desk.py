@@ -1,7 +1,7 @@
 """Where the person's requests are carried out and answered in words, whatever their channel."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import attrs
 
@@ -17,7 +17,7 @@ from scop_core.records import PAUSE_REASONS, Pause, Reply
 from scop_core.settings.values import one_of
 from scop_core.sports import classify
 from scop_core.timetable import DAY, MINUTE, WEEKDAYS
-from scop_core.workout import Workout
+from scop_core.workout import HALF_DAY, Workout
 
 PAUSE_DAYS = 7
 PLANNED_PAUSES = ("break", "holiday")  # for which a weekday is the next such, and not the last
@@ -94,7 +94,7 @@ class Desk:
         return self._counted(f"It is now {workout_text(workout)}.", workout)
 
     def start(self, at: str, what: tuple[float, str] | None = None) -> tuple[datetime, bool]:
-        """And whether it is rough: a bare day means its noon, or the end of a workout then.
+        """And whether it is rough: a bare day means its noon.
 
         If the day has such a workout of just `what` minutes and sport, this is that one again.
         """
@@ -106,9 +106,10 @@ class Desk:
         for workout in self.coach.workouts(when, when):
             if workout.precision == "rough" and what and _is_like(workout, *what):
                 return workout.start, True
-            if workout.start <= start < workout.end < timetable.times(when).end:
-                start = workout.end
-        return min(start, self._then) if when == self.coach.day_of(self._then) else start, True
+            if workout.start == start:
+                start += timedelta(seconds=1)
+        is_far_ahead = when == self.coach.day_of(self._then) and start - self._then > HALF_DAY
+        return self._then if is_far_ahead else start, True
 
     def reply(self, answer: str, message_id: int | None = None, day: str | None = None) -> Told:
         about = self.day(day) if day else None

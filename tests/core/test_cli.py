@@ -184,7 +184,7 @@ def test_two_workouts_on_a_day_both_stand_and_a_correction_can_be_undone(ada):
     assert "counts once" in ada("log", 25, "swim", "--at", "thursday 12:00")
     ada("log", "--undo")
     listed = [(each["start"][11:16], each["minutes"]) for each in ada.json("workouts")]
-    assert listed == [("12:00", 20), ("12:20", 60)]
+    assert listed == [("12:00", 20), ("12:00", 60)]
 
 
 def test_a_typo_in_the_settings_does_not_stop_the_person_from_being_heard(ada):
@@ -261,3 +261,11 @@ def test_init_takes_short_hours_and_days(scop):
     settings = scop.json("today")["settings"]
     assert settings["window"]["monday"] == "08:00-21:00"
     assert settings["rest_days"] == ["wednesday", "sunday"]
+
+
+@pytest.mark.parametrize("day", ["today", "yesterday"])
+def test_workouts_with_no_time_stay_apart_and_are_given_none(scop, day):
+    scop("init", "--timezone", "UTC", "--yes")
+    for minutes in (30, 45, 45):
+        assert "from" not in scop("log", minutes, "run", day)
+    assert [each["minutes"] for each in scop.json("workouts")] == [30, 45]
