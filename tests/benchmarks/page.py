@@ -9,6 +9,7 @@ from itertools import cycle
 from pathlib import Path
 from time import sleep
 
+import psutil
 import requests
 
 from scop_core import Coach
@@ -114,6 +115,8 @@ def main(scratch):
             service.start()
             wait_for(lambda s=service: (s.home / "me/heartbeat").exists())
         views(long, short)
+        sizes = (psutil.Process(each.process.pid).memory_info().rss for each in (long, short))
+        show("The service's memory by then, 10 years / 1", *sizes, "", 1e-6, "MB")
         under_load(long)
         long.stop(), short.stop()
 

@@ -9,8 +9,6 @@ from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
 
-import psutil
-
 from scop_core import Coach, to_json
 from scop_core.hindsight.verifying import check
 from scop_core.store.failures import require_sound
@@ -92,11 +90,7 @@ class Story:
             )
 
     def measure(self):
-        process = psutil.Process(self.world.process.pid)
-        megabytes = round(process.memory_info().rss / 1e6, 1)
-        self.sizes.append(
-            {"MB": megabytes, "threads": process.num_threads(), "files": process.num_fds()}
-        )
+        self.sizes.append(self.world.size())
 
     def tell(self):
         world, end = self.world, START + self.days * DAY

@@ -1,13 +1,16 @@
 """All that lies outside the coach: the clock, the trackers' services and the channels."""
 
+import gc
 import json
 import multiprocessing
+import signal
 import sys
 from contextlib import ExitStack
 from datetime import datetime, timedelta
 from time import monotonic, sleep
 
 import garminconnect.client
+import psutil
 import requests
 
 from scop_adapters import intervals
@@ -19,7 +22,7 @@ from scop_core.running import service
 from tests.adapters.test_garmin import LAST_USED, Garmin
 from tests.adapters.test_mqtt import Hub
 from tests.adapters.test_services import event, forecast, ics
-from tests.helpers import DAY, free_port
+from tests.helpers import DAY, free_port, wait_for
 from tests.servers import Mailpit, Mosquitto, Ntfy
 from tests.stand_in import StandIn, Status
 from tests.telegram import Telegram
@@ -45,7 +48,12 @@ def serve(home, port, urls):
                 setattr(garmin.client, name, urls["garmin"] + "/token" * (name == "_di_token_url"))
         return garmin
 
+    def count_objects(*_):
+        gc.collect()
+        write_private(home / "objects", str(sys.getallocatedblocks()).encode())
+
     account.new_client = on_loopback
+    signal.signal(signal.SIGUSR1, count_objects)
     sys.stdout = sys.stderr = (home / "log").open("a", buffering=1)
     scop.main(["--home", str(home), "run", "--port", str(port)])
 
@@ -110,6 +118,18 @@ class World(ExitStack):
             self.process.kill()
             self.process.join()
         self.process = None
+
+    def size(self):
+        process, objects = psutil.Process(self.process.pid), self.home / "objects"
+        objects.unlink(missing_ok=True)
+        process.send_signal(signal.SIGUSR1)
+        wait_for(objects.exists)
+        return {
+            "MB": round(process.memory_info().rss / 1e6, 1),
+            "objects": int(objects.read_text()),
+            "threads": process.num_threads(),
+            "files": process.num_fds(),
+        }
 
     @property
     def log(self):

@@ -40,6 +40,7 @@ def create_app(household: Household, panels: effects.Panels) -> Flask:
             return redirect("/signin", 303)
         g.visit = known
         pace.admit(known.ear.name)
+        panels.visitors.add(known.ear.name)
         if request.endpoint == "upload":
             request.max_content_length = MAX_UPLOAD_BYTES + MAX_FORM_BYTES
         if request.method == "POST":

@@ -11,7 +11,6 @@ from flask import current_app, g
 from markupsafe import Markup
 
 from scop_adapters.page.showing import show
-from scop_adapters.server.tokens import Tokens
 from scop_core import Blame, BrickFailure, Coach, Ear, Household, ScopError, Setup, redact
 
 log = logging.getLogger("scop")
@@ -29,6 +28,7 @@ class Made(NamedTuple):
 
 class Panels:
     def __init__(self) -> None:
+        self.visitors: set[str] = set()  # since the service started
         self._made: dict[str, Made] = {}
         self._making: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -48,11 +48,11 @@ class Panels:
             return made
 
     def keep_fresh(self, household: Household, stopping: threading.Event) -> None:
-        """For everyone who could sign in."""
+        """Only for those who use the page, as it takes memory in step with their log."""
         while not stopping.wait(LOOK_SECONDS):
-            for name in household.members:
+            for name in self.visitors.copy():
                 with suppress(ScopError, OSError):  # the page will show it
-                    if (ear := household.ear(name, "page")) and Tokens(ear.folder).names():
+                    if ear := household.ear(name, "page"):
                         self.of(ear, LIFE - timedelta(seconds=2 * LOOK_SECONDS))
 
 
