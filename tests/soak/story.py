@@ -22,7 +22,8 @@ ROUND_DAYS = 182  # each round has every trouble once
 TRACKERS = ("garmin", "intervals", "calendar", "weather", "folder")
 # Both of a person's channels, or the first alone
 CHANNELS = (("ntfy", "telegram"), ("ntfy", "mail", "telegram", "mqtt"))
-MOST_GROWTH = 1.03  # of memory, over the last round
+# Over the last round. Resident memory is the allocator's high-water mark, and so is coarser.
+MOST_GROWTH = {"objects": 1.01, "threads": 1, "files": 1, "MB": 1.1}
 
 
 class Story:
@@ -157,5 +158,5 @@ def soak(scratch, days):
             assert secret not in world.log
     if len(story.sizes) > 3:
         before, last = story.sizes[-2:]
-        assert last["MB"] < MOST_GROWTH * before["MB"], story.sizes
+        assert all(last[k] <= most * before[k] for k, most in MOST_GROWTH.items()), story.sizes
     return found | {"after each round": story.sizes}
