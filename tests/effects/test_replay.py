@@ -107,6 +107,7 @@ def test_a_changed_record_is_found(scop, field, forge):
 
 
 @pytest.mark.parametrize("name", effects_study.CHANGES)
+@pytest.mark.slow
 def test_what_if_agrees_with_the_simulators_truth(name):
     truth, estimate, low, high = effects_study.counterfactual((1, name, 400))
     assert low <= truth <= high < low + 0.4

@@ -210,6 +210,7 @@ def test_the_wait_is_how_long_the_interval_really_takes():
 
 
 @pytest.mark.parametrize("policy", ["trial", "adaptive"])
+@pytest.mark.slow
 def test_a_small_study_with_the_real_coach_is_unbiased_where_the_naive_comparison_is_not(policy):
     jobs = [(seed, policy, effect, 240) for seed, effect in enumerate([*effects_study.EFFECTS] * 4)]
     found = effects_study.summarise(list(map(effects_study.examine, jobs)))

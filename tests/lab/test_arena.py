@@ -79,6 +79,7 @@ def test_the_rehearsal_decides_just_as_the_coach_does(family, entrant):
     ]
 
 
+@pytest.mark.slow
 def test_the_standard_family_gives_its_reference_figures():
     expected = {"fixed": (0.13, 10.7), "alarm_18": (0.18, 5.1), "well_set_alarm": (0.32, 5.6)}
     years = hold(
