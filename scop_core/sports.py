@@ -50,8 +50,10 @@ def plain_words(text: str) -> str:
 def classify(word: str) -> tuple[Sport, str]:
     """The sport, and the source's own word, made safe to print."""
     shown = " ".join(printable(word).lower().split())
+    if shown in SPORTS:  # as every stored workout is, so most commands compile no pattern
+        return shown, shown
     words = plain_words(word)
     for sport, pattern in _PATTERNS:
-        if shown == sport or re.search(pattern, words):
+        if re.search(pattern, words):
             return sport, shown
     return "other", shown or "other"

@@ -4,12 +4,7 @@ import click
 
 from scop_core import Preset, Registry, hookimpl
 from scop_plugins.filter import ParticleFilter
-from scop_plugins.policy import SoftmaxPolicy
-from scop_plugins.risk import DriftRisk
 from scop_plugins.shield import comeback, ignored, injury, overload, personal, ramp, stale
-from scop_plugins.timing import HardCoreTiming
-from scop_plugins.tone import OrdinalTone
-from scop_plugins.utility import SaturatingUtility
 from scop_plugins.wording import TemplateWording
 
 CLASSIC = Preset(
@@ -49,11 +44,11 @@ ADAPTIVE = Preset(
 def register_bricks(register: Registry) -> None:
     register.preset("classic", CLASSIC)
     register.filter("particles", ParticleFilter)
-    register.risk("drift", DriftRisk)
-    register.utility("saturating", SaturatingUtility)
-    register.policy("softmax", SoftmaxPolicy)
-    register.timing("hard_core", HardCoreTiming)
-    register.tone("ordinal", OrdinalTone)
+    register.risk("drift", "scop_plugins.risk:DriftRisk")
+    register.utility("saturating", "scop_plugins.utility:SaturatingUtility")
+    register.policy("softmax", "scop_plugins.policy:SoftmaxPolicy")
+    register.timing("hard_core", "scop_plugins.timing:HardCoreTiming")
+    register.tone("ordinal", "scop_plugins.tone:OrdinalTone")
     register.wording("templates", TemplateWording)
 
     register.preset("adaptive", ADAPTIVE)
