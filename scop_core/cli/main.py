@@ -1,5 +1,6 @@
 """The `scop` command. Every subcommand comes from a plugin."""
 
+import atexit
 import gc
 import io
 import sys
@@ -79,6 +80,7 @@ def scop(home: Path | None, person: str | None) -> None:
 
 def main() -> None:
     gc.freeze()  # scanning the imported modules, now and at exit, is a tenth of a command's time
+    atexit.register(gc.freeze)  # and the plugins that load later
     gc.set_threshold(50_000)  # an import makes many records, and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has the bars' characters
