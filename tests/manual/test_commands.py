@@ -52,8 +52,8 @@ def files(tmp_path, monkeypatch):
     monkeypatch.setattr(Service, "run", lambda _: None)
     (tmp_path / "export.zip").write_bytes(zipped({"log.csv": blocks("sources", "csv")[0].encode()}))
     (tmp_path / "LOGS").mkdir()
-    starts = (f"2013-03-{day:02}T18:30,40\n" for day in range(1, 30, 2))
-    (tmp_path / "LOGS/one.csv").write_text("start,minutes\n" + "".join(starts))
+    starts = (f"2013-03-{day:02}T18:30,40,run\n" for day in range(1, 30, 2))
+    (tmp_path / "LOGS/one.csv").write_text("start,minutes,sport\n" + "".join(starts))
     for name in ("new.toml", "my-settings.toml"):
         (tmp_path / name).write_text("max_per_day = 1")
     rows = np.random.default_rng(1).integers(0, (20, 99, 2, 2, 99, 30), (400, 6))
