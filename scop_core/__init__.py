@@ -95,7 +95,7 @@ from scop_core.timetable import WEEKDAYS, DayTimes, Timetable
 from scop_core.views.health import Health
 from scop_core.views.status import StatusView, belief_lines
 from scop_core.views.today import TodayView, learnt_lines
-from scop_core.workout import Precision, Workout
+from scop_core.workout import MAX_UTC_OFFSET, Precision, Workout
 
 __all__ = [
     "ANSWERS",
@@ -103,6 +103,7 @@ __all__ = [
     "DIMENSIONS",
     "LABELS",
     "MAX_ORDER_BYTES",
+    "MAX_UTC_OFFSET",
     "MULTISPORT",
     "ORDERS",
     "PAUSE_REASONS",

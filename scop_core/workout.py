@@ -14,6 +14,7 @@ MAX_SPORT_LENGTH = 100
 FIRST_YEAR = 1970
 CLOCK_TOLERANCE = timedelta(minutes=5)  # a watch and a server never quite agree
 HALF_DAY = timedelta(hours=12)
+MAX_UTC_OFFSET = timedelta(hours=14)  # no place has more
 LAST_UNTIMED = time(12, 0, 10)  # workouts with no time stand at noon, a second apart
 MAX_BREAK_MINUTES = 6 * 60  # beyond this, the elapsed time is a clock's fault or a forgotten watch
 

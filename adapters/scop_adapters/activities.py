@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
-from scop_core import MULTISPORT, Fault, ScopError, Workout
+from scop_core import MAX_UTC_OFFSET, MULTISPORT, Fault, ScopError, Workout
 
 Activity = dict[str, Any]
 
@@ -110,7 +110,7 @@ def from_fitbit(activity: Activity) -> Workout:
 
 def at_offset(start: datetime, offset: timedelta | None) -> datetime:
     """On the watch's own clock, if the offset is one that a place can have."""
-    if offset is None or abs(offset) > timedelta(hours=14):
+    if offset is None or abs(offset) > MAX_UTC_OFFSET:
         return start
     quarter = timedelta(minutes=15)
     return start.astimezone(timezone(round(offset / quarter) * quarter))

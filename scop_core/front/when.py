@@ -6,8 +6,8 @@ from datetime import date, datetime, timedelta
 from scop_core.errors import ScopError
 from scop_core.settings.values import parse_minute
 from scop_core.timetable import DAY, WEEKDAYS, Timetable
+from scop_core.workout import MAX_UTC_OFFSET
 
-MAX_UTC_OFFSET = timedelta(hours=14)
 _OFFSETS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 

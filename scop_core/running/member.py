@@ -98,7 +98,8 @@ class Member:
                 catch_up(self.folder.name, coach.settings.refresh_seconds)
             sent = coach.tick(clock.utc_now(), clock=clock.utc_now)
             now, url = clock.utc_now(), coach.settings.heartbeat_url
-            if (is_first or has_work) and (due := TodayView(coach, now).next_reminder):
+            is_logged = (is_first or has_work) and log.isEnabledFor(logging.INFO)
+            if is_logged and (due := TodayView(coach, now).next_reminder):
                 time = clock_time(due, coach.settings.timezone)
                 log.info("%s: The next reminder is due at %s.", self.folder.name, time)
             mark(self.folder / HEARTBEAT_FILE, now)

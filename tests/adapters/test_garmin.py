@@ -78,23 +78,25 @@ class Garmin:
         return answer(request) if callable(answer) else answer
 
 
-@pytest.fixture
-def garmin(stand_in, monkeypatch):
+def point_library_at(url, monkeypatch):
     real = account.new_client
 
     def on_loopback():
         garmin = real()
         for name, value in vars(garmin.client).items():
             if str(value).startswith("https://"):
-                setattr(garmin.client, name, stand_in.url + "/token" * (name == "_di_token_url"))
+                setattr(garmin.client, name, url + "/token" * (name == "_di_token_url"))
         return garmin
 
     monkeypatch.setattr(account, "new_client", on_loopback)
     # Older releases keep these two in constants.
-    monkeypatch.setattr(
-        garminconnect.client, "DI_TOKEN_URL", f"{stand_in.url}/token", raising=False
-    )
-    monkeypatch.setattr(garminconnect.client, "IOS_SERVICE_URL", stand_in.url, raising=False)
+    monkeypatch.setattr(garminconnect.client, "DI_TOKEN_URL", f"{url}/token", raising=False)
+    monkeypatch.setattr(garminconnect.client, "IOS_SERVICE_URL", url, raising=False)
+
+
+@pytest.fixture
+def garmin(stand_in, monkeypatch):
+    point_library_at(stand_in.url, monkeypatch)
     return Garmin(stand_in)
 
 

@@ -9,17 +9,16 @@ from contextlib import ExitStack
 from datetime import datetime, timedelta
 from time import monotonic, sleep
 
-import garminconnect.client
 import psutil
+import pytest
 import requests
 
 from scop_adapters import intervals
-from scop_adapters.garmin import account
 from scop_core import clock, write_private
 from scop_core.cli.main import scop
 from scop_core.home import marked_at
 from scop_core.running import service
-from tests.adapters.test_garmin import LAST_USED, Garmin
+from tests.adapters.test_garmin import LAST_USED, Garmin, point_library_at
 from tests.adapters.test_mqtt import Hub
 from tests.adapters.test_services import event, forecast, ics
 from tests.helpers import DAY, free_port, wait_for
@@ -38,21 +37,12 @@ def serve(home, port, urls):
     clock.utc_now = lambda: datetime.fromisoformat((home / "now").read_text())
     service.LOOK_SECONDS = service.PULSE_SECONDS = 0.004
     intervals.API = urls["intervals"]
-    garminconnect.client.DI_TOKEN_URL = f"{urls['garmin']}/token"
-    real = account.new_client
-
-    def on_loopback():
-        garmin = real()
-        for name, value in vars(garmin.client).items():
-            if str(value).startswith("https://"):
-                setattr(garmin.client, name, urls["garmin"] + "/token" * (name == "_di_token_url"))
-        return garmin
+    point_library_at(urls["garmin"], pytest.MonkeyPatch())
 
     def count_objects(*_):
         gc.collect()
         write_private(home / "objects", str(sys.getallocatedblocks()).encode())
 
-    account.new_client = on_loopback
     signal.signal(signal.SIGUSR1, count_objects)
     sys.stdout = sys.stderr = (home / "log").open("a", buffering=1)
     scop.main(["--home", str(home), "run", "--port", str(port)])

@@ -7,11 +7,10 @@ from functools import cache, partial
 
 from dateutil import parser
 
-from scop_core import DateOrder, ScopError, parse_number, plain_words
+from scop_core import MAX_UTC_OFFSET, DateOrder, ScopError, parse_number, plain_words
 
 LANGUAGES = ("fr", "de", "nl", "es", "it", "pt", "sv", "da", "nb")
 MAX_CELL_LENGTH = 100
-MAX_OFFSET = timedelta(hours=14)
 _WORD = re.compile(r"[^\W\d_]+\.?")
 _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 1))  # noqa: DTZ001
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
@@ -156,5 +155,5 @@ def _offset(name: str | None, seconds: int | None) -> int | None:
 
 
 def _check_offset(offset: timedelta | None) -> None:
-    if offset and abs(offset) > MAX_OFFSET:
+    if offset and abs(offset) > MAX_UTC_OFFSET:
         raise ScopError("Its time is over 14 hours from UTC, and no place is. Check its offset.")
